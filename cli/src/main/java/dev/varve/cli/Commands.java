@@ -1,0 +1,16 @@
+package dev.varve.cli;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+
+/** The subcommands, in the order in which help lists them. */
+final class Commands {
+    private Commands() {}
+
+    static Map<String, Function<Terminal, Callable<Integer>>> all() {
+        Map<String, Function<Terminal, Callable<Integer>>> commands = new LinkedHashMap<>();
+        return commands;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.varve.source;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Named text. It is either what the user wrote or {@linkplain DerivedText derived} from that (SQL cut out of a shell
+ * script, a script rendered for a date), in which case each offset still knows its place in the user's file.
+ */
+public final class SourceFile {
+    private final String name;
+    private final String text;
+    private final DerivedText.@Nullable Mapping mapping;
+    private volatile int @Nullable [] lineStarts;
+
+    public SourceFile(String name, String text) {
+        this(name, text, null);
+    }
+
+    SourceFile(String name, String text, DerivedText.@Nullable Mapping mapping) {
+        this.name = name;
+        this.text = text;
+        this.mapping = mapping;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public String text() {
+        return text;
+    }
+
+    public Span span(int start, int end) {
+        return new Span(this, start, end, true);
+    }
+
+    public Span all() {
+        return span(0, text.length());
+    }
+
+    Span original(Span span) {
+        return mapping == null ? span : mapping.toParent(span).original();
+    }
+
+    /** The line, counted from 1, that holds the offset. */
+    public int lineOf(int offset) {
+        int found = Arrays.binarySearch(lineStarts(), offset);
+        return found >= 0 ? found + 1 : -found - 1;
+    }
+
+    public int startOfLine(int line) {
+        return lineStarts()[line - 1];
+    }
+
+    /** A line's text, without its line break. */
+    public String line(int line) {
+        int[] starts = lineStarts();
+        return text.substring(starts[line - 1], line < starts.length ? starts[line] : text.length())
+                .stripTrailing();
+    }
+
+    private int[] lineStarts() {
+        int[] starts = lineStarts;
+        if (starts == null) {
+            starts = IntStream.rangeClosed(0, text.length())
+                    .filter(offset -> offset == 0 || endsLine(offset - 1))
+                    .toArray();
+            lineStarts = starts;
+        }
+        return starts;
+    }
+
+    private boolean endsLine(int offset) {
+        char c = text.charAt(offset);
+        return c == '\n' || (c == '\r' && !text.startsWith("\n", offset + 1));
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.varve;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    /** A package imports only those in the rows above its own. */
+    private static final List<List<String>> LAYERS = List.of(
+            List.of("source"),
+            List.of("template"),
+            List.of("syntax"),
+            List.of("bind"),
+            List.of("lineage", "footprint"),
+            List.of("check", "fuse", "history"),
+            List.of("engine"),
+            List.of("plan"),
+            List.of("run"),
+            List.of("report"),
+            List.of("api"));
+
+    private static final JavaClasses LIBRARY = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.varve");
+
+    @Test
+    void dataFlowsOneWay() {
+        for (int row = 0; row < LAYERS.size(); row++) {
+            for (String layer : LAYERS.get(row)) {
+                String[] forbidden = LAYERS.subList(row, LAYERS.size()).stream()
+                        .flatMap(List::stream)
+                        .filter(other -> !other.equals(layer))
+                        .map(ArchitectureTest::pattern)
+                        .toArray(String[]::new);
+                noClasses()
+                        .that()
+                        .resideInAPackage(pattern(layer))
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage(forbidden)
+                        .allowEmptyShould(true)
+                        .check(LIBRARY);
+            }
+        }
+    }
+
+    @Test
+    void everyClassIsInALayer() {
+        String[] layers = LAYERS.stream()
+                .flatMap(List::stream)
+                .map(ArchitectureTest::pattern)
+                .toArray(String[]::new);
+        classes().should().resideInAnyPackage(layers).check(LIBRARY);
+    }
+
+    @Test
+    void theLibraryNeitherPrintsNorExits() {
+        noClasses()
+                .should()
+                .accessField(System.class, "out")
+                .orShould()
+                .accessField(System.class, "err")
+                .orShould()
+                .callMethod(System.class, "exit", int.class)
+                .check(LIBRARY);
+    }
+
+    private static String pattern(String layer) {
+        return "dev.varve." + layer + "..";
+    }
+}
