@@ -1,0 +1,145 @@
+package dev.varve.template;
+
+import dev.varve.source.DerivedText;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.SourceFile;
+import dev.varve.source.VarveException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One of the user's scripts, with every parameter settled except the date. Immutable. */
+public final class Script {
+    private final SourceFile source;
+    private final Settings settings;
+    private final Symbolic sql;
+    private final boolean inFolder;
+
+    Script(SourceFile source, Settings settings, Symbolic sql, boolean inFolder) {
+        this.source = source;
+        this.settings = settings;
+        this.sql = sql;
+        this.inFolder = inFolder;
+    }
+
+    /** Reads SQL, or the SQL inside a shell script if the name ends in {@code .sh}. No {@code varve.toml} applies. */
+    public static Script of(SourceFile source, Settings settings) {
+        return new Script(source, settings, Symbolic.of(source, settings), false);
+    }
+
+    /** The file's path, as it was reached from the path that the user gave. */
+    public String name() {
+        return source.name();
+    }
+
+    /** The file as the user wrote it. */
+    public SourceFile source() {
+        return source;
+    }
+
+    public Dialect dialect() {
+        return settings.dialect();
+    }
+
+    /** The step that {@code varve.toml} gives this script in place of the range's. */
+    public Optional<Step> step() {
+        return settings.step();
+    }
+
+    /** The dates for which this script runs. With a step of its own, it is dated the start of each period. */
+    public List<RunDate> dates(DateRange range) {
+        return step().map(range::periods).orElseGet(range::dates);
+    }
+
+    /** Whether it was found in a folder rather than named by the user. */
+    public boolean inFolder() {
+        return inFolder;
+    }
+
+    public boolean isDated() {
+        return !dateKeys().isEmpty();
+    }
+
+    /**
+     * The SQL with every constant substituted and everything that depends on the date written as {@code ${key}}. A key
+     * holds no brace, dollar, quote, backslash or space. A parameter without a value stays {@code ${name}}.
+     */
+    public SourceFile symbolic() {
+        return sql.text();
+    }
+
+    /** The keys that depend on the date, in order of first use. One that stands only in comments is left out. */
+    public List<String> dateKeys() {
+        return sql.dateKeys();
+    }
+
+    /** Each place in {@link #symbolic()} that changes from run to run, in order. */
+    public List<Slot> slots() {
+        return sql.slots();
+    }
+
+    public String value(String key, RunDate date) {
+        DateValue value = sql.values().get(key);
+        if (value == null) {
+            throw new IllegalArgumentException(key + " is not a date key of " + name());
+        }
+        return value.on(date);
+    }
+
+    /** Replaces this script's date keys in any text, and leaves every other {@code ${name}} alone. */
+    public String fill(String textWithKeys, RunDate date) {
+        StringBuilder filled = new StringBuilder();
+        Map<String, DateValue> values = sql.values();
+        int done = 0;
+        for (int open = textWithKeys.indexOf("${"); open >= 0; open = textWithKeys.indexOf("${", open + 2)) {
+            int close = textWithKeys.indexOf('}', open);
+            DateValue value = close < 0 ? null : values.get(textWithKeys.substring(open + 2, close));
+            if (value != null) {
+                filled.append(textWithKeys, done, open).append(value.on(date));
+                done = close + 1;
+            }
+        }
+        return done == 0
+                ? textWithKeys
+                : filled.append(textWithKeys, done, textWithKeys.length()).toString();
+    }
+
+    /** The SQL of one date. Its spans lead back to the user's file. */
+    public SourceFile render(RunDate date) {
+        DerivedText text = new DerivedText(symbolic());
+        int done = 0;
+        for (Slot slot : slots()) {
+            if (sql.values().containsKey(slot.key())) {
+                text.copy(done, slot.start()).replace(slot.start(), slot.end(), value(slot.key(), date));
+                done = slot.end();
+            }
+        }
+        return text.copy(done, symbolic().text().length()).build();
+    }
+
+    /** Parameters without a value and the like. An error here stops a command that prints or runs SQL. */
+    public List<Diagnostic> problems() {
+        return sql.problems();
+    }
+
+    /** Throws the errors among {@link #problems()}, if there are any. */
+    public Script requireResolved() {
+        List<Diagnostic> errors =
+                problems().stream().filter(Diagnostic::isError).toList();
+        if (!errors.isEmpty()) {
+            throw new VarveException(errors);
+        }
+        return this;
+    }
+
+    /** Why running this script's SQL is not the same as running the script: it is a shell script that does more. */
+    public Optional<Diagnostic> backfillRefusal() {
+        return sql.refusal();
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

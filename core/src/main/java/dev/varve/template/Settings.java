@@ -1,0 +1,177 @@
+package dev.varve.template;
+
+import dev.varve.source.Dialect;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * How scripts are to be read. Immutable: start from {@link #DEFAULT}. What is set here wins over {@code varve.toml}.
+ *
+ * <pre>{@code Settings.DEFAULT.withDialect(Dialect.SPARK).withParameter("app", "shop").spelledAs(range)}</pre>
+ */
+public final class Settings {
+    public static final Settings DEFAULT = new Settings(new Values());
+
+    private final Values values;
+
+    private Settings(Values values) {
+        this.values = values;
+    }
+
+    public Dialect dialect() {
+        return values.dialect.orElse(values.defaultDialect);
+    }
+
+    /** Each is a constant, or holds a scheduler's expression. */
+    public Map<String, String> parameters() {
+        return Collections.unmodifiableMap(values.parameters);
+    }
+
+    /** Names that stand for the business date, beyond the usual ones. */
+    public Set<String> dateParameters() {
+        return Collections.unmodifiableSet(values.dateParameters);
+    }
+
+    /** Names whose values arrive row by row while rendering. */
+    public Set<String> rowParameters() {
+        return Collections.unmodifiableSet(values.rowParameters);
+    }
+
+    public Charset encoding() {
+        return values.encoding.orElse(StandardCharsets.UTF_8);
+    }
+
+    public Optional<Scheduler> scheduler() {
+        return values.scheduler;
+    }
+
+    public Optional<Delimiters> delimiters() {
+        return values.delimiters;
+    }
+
+    /** A script's own step, which replaces the range's. */
+    public Optional<Step> step() {
+        return values.step;
+    }
+
+    public DateSpelling spelling() {
+        return values.spelling;
+    }
+
+    public Settings withDialect(Dialect dialect) {
+        return with(copy -> copy.dialect = Optional.of(dialect));
+    }
+
+    /** The dialect of a script for which neither these settings nor {@code varve.toml} name one. */
+    public Settings withDefaultDialect(Dialect dialect) {
+        return with(copy -> copy.defaultDialect = dialect);
+    }
+
+    public Settings withParameter(String name, String value) {
+        return withParameters(Map.of(name, value));
+    }
+
+    public Settings withParameters(Map<String, String> parameters) {
+        return with(copy -> {
+            copy.parameters.putAll(parameters);
+            copy.dateParameters.removeAll(parameters.keySet());
+        });
+    }
+
+    public Settings withDateParameter(String name) {
+        return withDateParameters(Set.of(name));
+    }
+
+    public Settings withDateParameters(Collection<String> names) {
+        return with(copy -> {
+            copy.dateParameters.addAll(names);
+            copy.parameters.keySet().removeAll(names);
+        });
+    }
+
+    public Settings withRowParameters(Collection<String> names) {
+        return with(copy -> copy.rowParameters.addAll(names));
+    }
+
+    public Settings withEncoding(Charset encoding) {
+        return with(copy -> copy.encoding = Optional.of(encoding));
+    }
+
+    public Settings withScheduler(Scheduler scheduler) {
+        return with(copy -> copy.scheduler = Optional.of(scheduler));
+    }
+
+    public Settings withDelimiters(Delimiters delimiters) {
+        return with(copy -> copy.delimiters = Optional.of(delimiters));
+    }
+
+    public Settings withStep(Step step) {
+        return with(copy -> copy.step = Optional.of(step));
+    }
+
+    public Settings withSpelling(DateSpelling spelling) {
+        return with(copy -> copy.spelling = spelling);
+    }
+
+    /** Spells the business date as the range was typed. Without this it is ISO. */
+    public Settings spelledAs(DateRange range) {
+        return withSpelling(range.spelling());
+    }
+
+    /** These settings, with whatever they leave open taken from weaker ones. */
+    Settings over(Settings weaker) {
+        Values named = weaker.withParameters(values.parameters).withDateParameters(values.dateParameters).values;
+        return with(copy -> {
+            copy.parameters.putAll(named.parameters);
+            copy.dateParameters.addAll(named.dateParameters);
+            copy.dialect = copy.dialect.or(() -> named.dialect);
+            copy.encoding = copy.encoding.or(() -> named.encoding);
+            copy.scheduler = copy.scheduler.or(() -> named.scheduler);
+            copy.delimiters = copy.delimiters.or(() -> named.delimiters);
+            copy.step = copy.step.or(() -> named.step);
+        });
+    }
+
+    private Settings with(Consumer<Values> change) {
+        Values copy = values.copy();
+        change.accept(copy);
+        return new Settings(copy);
+    }
+
+    /** Changed only before the settings that hold it are built. */
+    private static final class Values {
+        final Map<String, String> parameters = new LinkedHashMap<>();
+        final Set<String> dateParameters = new LinkedHashSet<>();
+        final Set<String> rowParameters = new LinkedHashSet<>();
+        Optional<Dialect> dialect = Optional.empty();
+        Dialect defaultDialect = Dialect.HIVE;
+        Optional<Charset> encoding = Optional.empty();
+        Optional<Scheduler> scheduler = Optional.empty();
+        Optional<Delimiters> delimiters = Optional.empty();
+        Optional<Step> step = Optional.empty();
+        DateSpelling spelling = DateSpelling.ISO;
+
+        Values copy() {
+            Values copy = new Values();
+            copy.parameters.putAll(parameters);
+            copy.dateParameters.addAll(dateParameters);
+            copy.rowParameters.addAll(rowParameters);
+            copy.dialect = dialect;
+            copy.defaultDialect = defaultDialect;
+            copy.encoding = encoding;
+            copy.scheduler = scheduler;
+            copy.delimiters = delimiters;
+            copy.step = step;
+            copy.spelling = spelling;
+            return copy;
+        }
+    }
+}

@@ -1,0 +1,4 @@
+package dev.varve.template;
+
+/** Where a {@code ${key}} whose value changes from run to run stands in a script's symbolic text. */
+public record Slot(int start, int end, String key, Place place) {}
