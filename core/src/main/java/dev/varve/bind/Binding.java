@@ -1,0 +1,76 @@
+package dev.varve.bind;
+
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Node;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.SelectItem;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the binder learnt about one statement's nodes. It answers only for those very nodes, not for rewritten ones. */
+public final class Binding {
+    private final Dialect dialect;
+    final Map<Expr, DataType> types = new IdentityHashMap<>();
+    final Map<Expr.Column, Resolution> columns = new IdentityHashMap<>();
+    final Map<Node, List<Field>> fields = new IdentityHashMap<>();
+    final Map<Relation, Source> sources = new IdentityHashMap<>();
+    final Map<Relation.Table, Query.With.Cte> ctes = new IdentityHashMap<>();
+
+    Binding(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    public DataType typeOf(Expr expr) {
+        return types.getOrDefault(expr, DataType.Scalar.UNKNOWN);
+    }
+
+    public Resolution resolve(Expr.Column column) {
+        return columns.getOrDefault(column, new Resolution.Unknown(List.of()));
+    }
+
+    /** The field that an expression is, if it is a plain reference to exactly one. */
+    public Optional<Field> field(Expr expr) {
+        return expr instanceof Expr.Column column
+                        && resolve(column) instanceof Resolution.Found found
+                        && found.path().isEmpty()
+                ? Optional.of(found.field())
+                : Optional.empty();
+    }
+
+    public List<Field> outputs(Query query) {
+        return fields.getOrDefault(query, List.of());
+    }
+
+    /** The query's results that one select item gives: several for a star or a generator. */
+    public List<Field> outputs(SelectItem item) {
+        return fields.getOrDefault(item, List.of());
+    }
+
+    /** The FROM clause's fields that a star, or a column name that is a regular expression, stands for. */
+    public List<Field> expansion(Expr star) {
+        return fields.getOrDefault(star, List.of());
+    }
+
+    /** What a relation adds to its FROM clause. A join adds nothing of its own. */
+    public Optional<Source> source(Relation relation) {
+        return Optional.ofNullable(sources.get(relation));
+    }
+
+    /** The stored table or view that a name stands for, unless it stands for a CTE. */
+    public Optional<TableName> table(Relation.Table table) {
+        return source(table).flatMap(Source::table);
+    }
+
+    public Optional<Query.With.Cte> cte(Relation.Table table) {
+        return Optional.ofNullable(ctes.get(table));
+    }
+}

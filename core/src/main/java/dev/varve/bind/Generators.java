@@ -1,0 +1,79 @@
+package dev.varve.bind;
+
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Relation;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that a generator or table function gives. */
+final class Generators {
+    private Generators() {}
+
+    static List<Field> fields(Expr.Call call, List<Name> names, Binding binding, @Nullable Relation relation) {
+        List<DataType.StructOf.Member> natural = columns(call, binding);
+        if (names.isEmpty() && natural.isEmpty() && relation != null) {
+            return List.of(Field.wildcard(new Field.Origin.Generated(call, 0), relation));
+        }
+        return IntStream.range(0, names.isEmpty() ? Math.max(1, natural.size()) : names.size())
+                .mapToObj(i -> new Field(
+                        !names.isEmpty()
+                                ? names.get(i).key()
+                                : i < natural.size() ? natural.get(i).name() : "col",
+                        i < natural.size() ? natural.get(i).type() : DataType.Scalar.UNKNOWN,
+                        new Field.Origin.Generated(call, i),
+                        relation))
+                .toList();
+    }
+
+    /** The columns under the engine's own names, or none if they are not known. */
+    private static List<DataType.StructOf.Member> columns(Expr.Call call, Binding binding) {
+        DataType input = call.arguments().isEmpty()
+                ? DataType.Scalar.UNKNOWN
+                : binding.typeOf(call.arguments().get(0));
+        List<DataType.StructOf.Member> entries = input instanceof DataType.ArrayOf array
+                ? List.of(new DataType.StructOf.Member("col", array.element()))
+                : input instanceof DataType.MapOf map
+                        ? List.of(
+                                new DataType.StructOf.Member("key", map.key()),
+                                new DataType.StructOf.Member("value", map.value()))
+                        : List.of();
+        return switch (call.name()) {
+            case "explode", "explode_outer", "unnest" -> entries;
+            case "posexplode", "posexplode_outer" ->
+                entries.isEmpty()
+                        ? entries
+                        : Scope.concat(List.of(new DataType.StructOf.Member("pos", DataType.Scalar.INT)), entries);
+            case "inline", "inline_outer" ->
+                input instanceof DataType.ArrayOf array && array.element() instanceof DataType.StructOf struct
+                        ? struct.members()
+                        : List.of();
+            case "json_tuple", "parse_url_tuple" ->
+                IntStream.range(0, call.arguments().size() - 1)
+                        .mapToObj(i -> new DataType.StructOf.Member("c" + i, DataType.Scalar.STRING))
+                        .toList();
+            case "stack" -> stacked(call.arguments(), binding);
+            default -> List.of();
+        };
+    }
+
+    private static List<DataType.StructOf.Member> stacked(List<Expr> arguments, Binding binding) {
+        if (arguments.isEmpty()
+                || !(arguments.get(0) instanceof Expr.Literal count)
+                || !count.value().matches("[1-9]\\d{0,8}")) {
+            return List.of();
+        }
+        int rows = Integer.parseInt(count.value());
+        int width = (arguments.size() - 1 + rows - 1) / rows;
+        return IntStream.range(0, width)
+                .mapToObj(column -> {
+                    List<DataType> cells = IntStream.iterate(1 + column, i -> i < arguments.size(), i -> i + width)
+                            .mapToObj(i -> binding.typeOf(arguments.get(i)))
+                            .toList();
+                    return new DataType.StructOf.Member("col" + column, Coercion.common(cells, binding.dialect()));
+                })
+                .toList();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.varve.bind;
+
+import dev.varve.syntax.tree.ColumnDefinition;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The schemas that DDL makes. A table whose columns cannot all be named has none. */
+final class Schemas {
+    private Schemas() {}
+
+    static Optional<TableSchema> of(Statement.CreateTable create, Binding binding, Session session) {
+        TableName name = session.resolve(create.table());
+        if (create.like() != null) {
+            return session.table(session.resolve(create.like())).map(model -> renamed(model, name));
+        }
+        Optional<List<TableSchema.Column>> body = create.query() == null
+                        || (!create.columns().isEmpty()
+                                && create.columns().get(0).type() != DataType.Scalar.UNKNOWN)
+                ? Optional.of(columns(create.columns())).filter(declared -> !declared.isEmpty())
+                : selected(
+                        binding.outputs(create.query()),
+                        create.columns().stream().map(ColumnDefinition::name).toList());
+        return body.map(all -> {
+            List<TableSchema.Column> data = new ArrayList<>(all);
+            List<TableSchema.Column> partitions = new ArrayList<>();
+            for (TableSchema.Column key : columns(create.partitionColumns())) {
+                partitions.add(all.stream()
+                        .filter(column -> column.name().equals(key.name()))
+                        .findFirst()
+                        .orElse(key));
+                data.removeIf(column -> column.name().equals(key.name()));
+            }
+            return new TableSchema(name, List.copyOf(data), List.copyOf(partitions), create.comment(), null);
+        });
+    }
+
+    static Optional<TableSchema> of(Statement.CreateView create, Binding binding, Session session) {
+        return selected(binding.outputs(create.query()), create.columns())
+                .map(columns ->
+                        new TableSchema(session.resolve(create.view()), columns, List.of(), "", create.query()));
+    }
+
+    static TableSchema renamed(TableSchema old, TableName name) {
+        return new TableSchema(name, old.dataColumns(), old.partitionColumns(), old.comment(), old.view());
+    }
+
+    static TableSchema widened(TableSchema old, List<ColumnDefinition> added) {
+        return new TableSchema(
+                old.name(),
+                Stream.concat(old.dataColumns().stream(), columns(added).stream())
+                        .toList(),
+                old.partitionColumns(),
+                old.comment(),
+                old.view());
+    }
+
+    private static List<TableSchema.Column> columns(List<ColumnDefinition> definitions) {
+        return definitions.stream()
+                .map(column -> new TableSchema.Column(column.name().key(), column.type(), column.comment()))
+                .toList();
+    }
+
+    private static Optional<List<TableSchema.Column>> selected(List<Field> fields, List<Name> names) {
+        if (fields.stream().anyMatch(Field::isWildcard)) {
+            return Optional.empty();
+        }
+        return Optional.of(IntStream.range(0, fields.size())
+                .mapToObj(i -> new TableSchema.Column(
+                        i < names.size() ? names.get(i).key() : fields.get(i).name(),
+                        fields.get(i).type(),
+                        ""))
+                .toList());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.varve.bind;
+
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.Alteration;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Follows a script statement by statement: the current database, and the tables that it has made or dropped so far. */
+public final class Session implements Catalog {
+    private final Catalog base;
+    private final Dialect dialect;
+    private final Map<TableName, Optional<TableSchema>> changed = new HashMap<>();
+    private String database;
+
+    public Session(Catalog base, Dialect dialect, String database) {
+        this.base = base;
+        this.dialect = dialect;
+        this.database = database;
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    public String database() {
+        return database;
+    }
+
+    public TableName resolve(TableRef table) {
+        return TableName.of(table, database);
+    }
+
+    @Override
+    public Optional<TableSchema> table(TableName name) {
+        return changed.containsKey(name) ? changed.get(name) : base.table(name);
+    }
+
+    @Override
+    public Collection<TableName> tables() {
+        return Stream.concat(base.tables().stream(), changed.keySet().stream())
+                .distinct()
+                .filter(name -> !changed.containsKey(name) || changed.get(name).isPresent())
+                .toList();
+    }
+
+    /** Binds a statement as things stand now, and changes nothing. */
+    public Binding bind(Statement statement) {
+        return new StatementBinder(this).bind(statement);
+    }
+
+    /** Binds a statement, then takes on what it does to the catalog. */
+    public Binding advance(Statement statement) {
+        Binding binding = bind(statement);
+        if (statement instanceof Statement.Use use) {
+            database = use.database().key();
+        } else if (statement instanceof Statement.CreateTable create) {
+            create(create.table(), create.flags(), Schemas.of(create, binding, this));
+        } else if (statement instanceof Statement.CreateView create) {
+            create(create.view(), create.flags(), Schemas.of(create, binding, this));
+        } else if (statement instanceof Statement.Drop drop && drop.kind() != Statement.Drop.Kind.DATABASE) {
+            drop.names().forEach(name -> changed.put(resolve(name), Optional.empty()));
+        } else if (statement instanceof Statement.Alter alter) {
+            alter(resolve(alter.table()), alter.change());
+        }
+        return binding;
+    }
+
+    private void create(TableRef table, Set<Statement.Flag> flags, Optional<TableSchema> schema) {
+        if (!flags.contains(Statement.Flag.IF_NOT_EXISTS)
+                || table(resolve(table)).isEmpty()) {
+            changed.put(resolve(table), schema);
+        }
+    }
+
+    private void alter(TableName name, Alteration change) {
+        if (change instanceof Alteration.Rename rename) {
+            TableName to = resolve(rename.to());
+            Optional<TableSchema> moved = table(name).map(old -> Schemas.renamed(old, to));
+            changed.put(name, Optional.empty());
+            changed.put(to, moved);
+        } else if (change instanceof Alteration.AddColumns added) {
+            changed.put(name, table(name).map(old -> Schemas.widened(old, added.columns())));
+        }
+    }
+}

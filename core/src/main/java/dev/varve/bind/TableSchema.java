@@ -1,0 +1,33 @@
+package dev.varve.bind;
+
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Query;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a catalog knows of a table. Column names are in lower case.
+ *
+ * @param view the defining query, if this is a view whose text is known
+ */
+public record TableSchema(
+        TableName name,
+        List<Column> dataColumns,
+        List<Column> partitionColumns,
+        String comment,
+        @Nullable Query view) {
+    public record Column(String name, DataType type, String comment) {}
+
+    /** All columns, in the order of {@code SELECT *}: partition columns come last. */
+    public List<Column> columns() {
+        return Stream.concat(dataColumns.stream(), partitionColumns.stream()).toList();
+    }
+
+    public Optional<Column> column(String columnName) {
+        return columns().stream()
+                .filter(column -> column.name().equals(columnName))
+                .findFirst();
+    }
+}

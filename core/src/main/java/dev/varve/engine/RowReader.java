@@ -1,0 +1,27 @@
+package dev.varve.engine;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a query's result. */
+@FunctionalInterface
+public interface RowReader<T> {
+    /** Every row, each value as the driver spells it; NULL is null. */
+    RowReader<List<List<@Nullable String>>> TEXT = rows -> {
+        List<List<@Nullable String>> all = new ArrayList<>();
+        int width = rows.getMetaData().getColumnCount();
+        while (rows.next()) {
+            List<@Nullable String> row = new ArrayList<>(width);
+            for (int column = 1; column <= width; column++) {
+                row.add(rows.getString(column));
+            }
+            all.add(row);
+        }
+        return all;
+    };
+
+    T read(ResultSet rows) throws SQLException;
+}

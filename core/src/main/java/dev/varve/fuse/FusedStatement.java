@@ -1,0 +1,20 @@
+package dev.varve.fuse;
+
+import dev.varve.bind.Partition;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.Statement;
+import java.util.List;
+
+/** One statement of a fused script, in the script's dialect and free of parameters. */
+public sealed interface FusedStatement {
+    Statement statement();
+
+    /** The user's statement that this one stands for. */
+    Span origin();
+
+    /** Runs as it is. */
+    record Plain(Statement statement, Span origin) implements FusedStatement {}
+
+    /** Fills the partitions with the insert's rows, and empties those of them that get none. */
+    record Replace(Statement.Insert statement, List<Partition> partitions, Span origin) implements FusedStatement {}
+}

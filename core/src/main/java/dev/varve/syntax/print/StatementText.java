@@ -1,0 +1,254 @@
+package dev.varve.syntax.print;
+
+import static dev.varve.syntax.print.Layout.BREAK;
+
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.Alteration;
+import dev.varve.syntax.tree.Assignment;
+import dev.varve.syntax.tree.ColumnDefinition;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.MergeClause;
+import dev.varve.syntax.tree.PartitionValue;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Prints statements. */
+record StatementText(Printing out, QueryText queries) implements Statement.Visitor<String> {
+    @Override
+    public String select(Statement.Select node) {
+        return out.query(node.query());
+    }
+
+    /** Hive takes a WITH only ahead of the INSERT. */
+    @Override
+    public String insert(Statement.Insert node) {
+        if (node.query() instanceof Query.With with && out.dialect().isHiveFamily()) {
+            return queries.ctes(with) + target(node) + out.query(with.body());
+        }
+        return target(node) + out.query(node.query());
+    }
+
+    private String target(Statement.Insert node) {
+        return (node.overwrite() ? "insert overwrite " : "insert into ")
+                + (out.dialect().isHiveFamily() ? "table " : "")
+                + out.table(node.table())
+                + partition(node.partition())
+                + (node.ifNotExists() ? " if not exists" : "")
+                + out.columnList(node.columns())
+                + BREAK;
+    }
+
+    private String partition(List<PartitionValue> partition) {
+        return partition.isEmpty()
+                ? ""
+                : partition.stream()
+                        .map(entry -> out.name(entry.column())
+                                + (entry.value() == null ? "" : " = " + out.expr(entry.value())))
+                        .collect(Collectors.joining(", ", " partition (", ")"));
+    }
+
+    @Override
+    public String insertDirectory(Statement.InsertDirectory node) {
+        return "insert overwrite directory " + string(node.path()) + BREAK + out.query(node.query());
+    }
+
+    /** Every branch has the same WITH and FROM; the first one's are printed. */
+    @Override
+    public String multiInsert(Statement.MultiInsert node) {
+        List<String> lines = new ArrayList<>();
+        for (Statement branch : node.branches()) {
+            if (!(branch instanceof Statement.Insert insert)) {
+                return node.span().text();
+            }
+            Query body = insert.query() instanceof Query.With with ? with.body() : insert.query();
+            Query.Select select = (Query.Select) (body instanceof Query.Ordered ordered ? ordered.body() : body);
+            if (lines.isEmpty()) {
+                lines.add((insert.query() instanceof Query.With with ? queries.ctes(with) : "") + "from "
+                        + out.relation(Objects.requireNonNull(select.from())));
+            }
+            lines.add(target(insert)
+                    + Layout.indent("  " + queries.select(select, false)
+                            + (body instanceof Query.Ordered ordered ? queries.order(ordered) : "")));
+        }
+        return String.join(BREAK, lines);
+    }
+
+    @Override
+    public String createTable(Statement.CreateTable node) {
+        return create(node.flags(), "table ", node.table())
+                + (node.like() == null ? "" : " like " + out.table(node.like()))
+                + columns(" ", node.columns())
+                + comment(node.comment())
+                + columns(BREAK + "partitioned by ", node.partitionColumns())
+                + (node.options().isEmpty() ? "" : " " + node.options())
+                + (node.query() == null ? "" : " as" + BREAK + out.query(node.query()));
+    }
+
+    private String create(Set<Statement.Flag> flags, String kind, TableRef name) {
+        return "create " + (flags.contains(Statement.Flag.OR_REPLACE) ? "or replace " : "")
+                + (flags.contains(Statement.Flag.TEMPORARY) ? "temporary " : "")
+                + (flags.contains(Statement.Flag.EXTERNAL) ? "external " : "") + kind
+                + (flags.contains(Statement.Flag.IF_NOT_EXISTS) ? "if not exists " : "") + out.table(name);
+    }
+
+    private String columns(String lead, List<ColumnDefinition> columns) {
+        return columns.isEmpty()
+                ? ""
+                : lead + "("
+                        + Layout.filled(columns.stream()
+                                .map(column -> out.name(column.name())
+                                        + (column.type() == DataType.Scalar.UNKNOWN
+                                                ? ""
+                                                : " " + TypeText.of(column.type(), out.dialect()))
+                                        + comment(column.comment()))
+                                .toList())
+                        + ")";
+    }
+
+    private String comment(String text) {
+        return text.isEmpty() || !out.dialect().hasCStyleStrings() ? "" : " comment " + string(text);
+    }
+
+    @Override
+    public String createView(Statement.CreateView node) {
+        return create(node.flags(), "view ", node.view()) + out.columnList(node.columns()) + " as" + BREAK
+                + out.query(node.query());
+    }
+
+    @Override
+    public String createDatabase(Statement.CreateDatabase node) {
+        return "create " + database() + (node.ifNotExists() ? " if not exists " : " ") + out.name(node.name());
+    }
+
+    private String database() {
+        return out.dialect().hasCStyleStrings() ? "database" : "schema";
+    }
+
+    @Override
+    public String drop(Statement.Drop node) {
+        String kind = node.kind() == Statement.Drop.Kind.DATABASE ? database() : ExprText.lower(node.kind());
+        return "drop " + kind + (node.ifExists() ? " if exists " : " ")
+                + node.names().stream().map(out::table).collect(Collectors.joining(", "))
+                + (node.cascade() ? " cascade" : "");
+    }
+
+    @Override
+    public String alter(Statement.Alter node) {
+        String head = "alter table " + out.table(node.table());
+        Alteration change = node.change();
+        if (change instanceof Alteration.Rename rename) {
+            return head + " rename to " + out.table(rename.to());
+        }
+        if (change instanceof Alteration.AddColumns added) {
+            return out.dialect().isHiveFamily()
+                    ? head + columns(" add columns ", added.columns())
+                    : added.columns().stream()
+                            .map(column -> " add column " + out.name(column.name()) + " "
+                                    + TypeText.of(column.type(), out.dialect()))
+                            .collect(Collectors.joining(",", head, ""));
+        }
+        if (change instanceof Alteration.AddPartitions added) {
+            return head + " add if not exists"
+                    + added.partitions().stream().map(this::partition).collect(Collectors.joining());
+        }
+        if (change instanceof Alteration.DropPartitions dropped) {
+            return dropped.partitions().stream()
+                    .map(tests -> "partition (" + out.exprs(List.copyOf(tests)) + ")")
+                    .collect(Collectors.joining(", ", head + (dropped.ifExists() ? " drop if exists " : " drop "), ""));
+        }
+        return node.span().text();
+    }
+
+    @Override
+    public String truncate(Statement.Truncate node) {
+        return "truncate table " + out.table(node.table()) + partition(node.partition());
+    }
+
+    @Override
+    public String delete(Statement.Delete node) {
+        return "delete from " + out.relation(node.target())
+                + (node.using() == null ? "" : BREAK + "using " + out.relation(node.using())) + where(node.where());
+    }
+
+    @Override
+    public String update(Statement.Update node) {
+        return "update " + out.relation(node.target()) + BREAK + assignments(node.assignments())
+                + (node.from() == null ? "" : BREAK + "from " + out.relation(node.from())) + where(node.where());
+    }
+
+    private String assignments(List<Assignment> assignments) {
+        return Layout.clause(
+                "set",
+                assignments.stream()
+                        .map(one -> out.expr(one.column()) + " = " + out.expr(one.value()))
+                        .toList());
+    }
+
+    private String where(@Nullable Expr condition) {
+        return condition == null ? "" : BREAK + "where " + out.condition(condition);
+    }
+
+    @Override
+    public String merge(Statement.Merge node) {
+        String on = out.dialect() == Dialect.ORACLE ? "(" + out.condition(node.on()) + ")" : out.condition(node.on());
+        return "merge into " + out.relation(node.target()) + BREAK + "using " + out.relation(node.source()) + BREAK
+                + "on " + on
+                + node.clauses().stream().map(clause -> BREAK + when(clause)).collect(Collectors.joining());
+    }
+
+    private String when(MergeClause clause) {
+        String then = (clause.condition() == null ? "" : " and " + out.condition(clause.condition())) + " then ";
+        if (clause instanceof MergeClause.Insert insert) {
+            return "when not matched" + then + "insert"
+                    + (insert.values().isEmpty()
+                            ? " *"
+                            : out.columnList(insert.columns()) + " values (" + out.exprs(insert.values()) + ")");
+        }
+        if (clause instanceof MergeClause.Update update) {
+            return matched(update.bySource()) + then + "update "
+                    + (update.assignments().isEmpty() ? "set *" : assignments(update.assignments()));
+        }
+        return matched(((MergeClause.Delete) clause).bySource()) + then + "delete";
+    }
+
+    private static String matched(boolean bySource) {
+        return bySource ? "when not matched by source" : "when matched";
+    }
+
+    @Override
+    public String load(Statement.Load node) {
+        return node.span().text();
+    }
+
+    @Override
+    public String setOption(Statement.SetOption node) {
+        return "set " + node.key() + (node.value() == null ? "" : "=" + node.value());
+    }
+
+    @Override
+    public String use(Statement.Use node) {
+        return "use " + out.name(node.database());
+    }
+
+    @Override
+    public String other(Statement.Other node) {
+        return node.span().text();
+    }
+
+    @Override
+    public String unparsed(Statement.Unparsed node) {
+        return node.span().text();
+    }
+
+    private String string(String value) {
+        return out.dialect().quoteString(value);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.varve.syntax.tree;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a rewriter to one node's direct children, and keeps the node itself if none of them changed. */
+public final class Children {
+    private final Rewriter rewriter;
+    private boolean changed;
+
+    private Children(Rewriter rewriter) {
+        this.rewriter = rewriter;
+    }
+
+    public static Expr map(Expr node, Rewriter rewriter) {
+        Children parts = new Children(rewriter);
+        return parts.keep(node, node.accept(new ExprChildren(parts)));
+    }
+
+    public static Query map(Query node, Rewriter rewriter) {
+        Children parts = new Children(rewriter);
+        return parts.keep(node, node.accept(new QueryChildren(parts)));
+    }
+
+    public static Relation map(Relation node, Rewriter rewriter) {
+        Children parts = new Children(rewriter);
+        return parts.keep(node, node.accept(new QueryChildren(parts)));
+    }
+
+    public static Statement map(Statement node, Rewriter rewriter) {
+        Children parts = new Children(rewriter);
+        return parts.keep(node, node.accept(new StatementChildren(parts)));
+    }
+
+    static <T> List<T> each(List<T> items, UnaryOperator<T> change) {
+        if (items.isEmpty()) {
+            return items;
+        }
+        List<T> results = new ArrayList<>(items.size());
+        for (T item : items) {
+            results.add(change.apply(item));
+        }
+        return Collections.unmodifiableList(results);
+    }
+
+    Expr expr(Expr child) {
+        return note(child, rewriter.expr(child));
+    }
+
+    Query query(Query child) {
+        return note(child, rewriter.query(child));
+    }
+
+    Relation relation(Relation child) {
+        return note(child, rewriter.relation(child));
+    }
+
+    /** A windowed or generator call is part of its parent: only its arguments are children. */
+    Expr.Call inside(Expr.Call call) {
+        return note(call, (Expr.Call) map(call, rewriter));
+    }
+
+    @Nullable
+    Expr optional(@Nullable Expr child) {
+        return child == null ? null : expr(child);
+    }
+
+    @Nullable
+    Relation optional(@Nullable Relation child) {
+        return child == null ? null : relation(child);
+    }
+
+    List<Expr> exprs(List<Expr> children) {
+        return each(children, this::expr);
+    }
+
+    List<SelectItem> items(List<SelectItem> items) {
+        return each(items, item -> item.withExpr(expr(item.expr())));
+    }
+
+    List<SortKey> sortKeys(List<SortKey> keys) {
+        return each(keys, key -> key.withExpr(expr(key.expr())));
+    }
+
+    Window window(Window window) {
+        Window.Frame frame = window.frame();
+        return new Window(
+                window.base(),
+                exprs(window.partitionBy()),
+                sortKeys(window.orderBy()),
+                frame == null ? null : new Window.Frame(frame.rows(), bound(frame.start()), bound(frame.end())));
+    }
+
+    private Window.Bound bound(Window.Bound bound) {
+        return new Window.Bound(bound.side(), optional(bound.distance()));
+    }
+
+    private <T> T note(T before, T after) {
+        changed |= before != after;
+        return after;
+    }
+
+    private <T> T keep(T node, T rebuilt) {
+        return changed ? rebuilt : node;
+    }
+}

@@ -1,0 +1,3 @@
+package dev.varve.syntax.tree;
+
+public record ColumnDefinition(Name name, DataType type, String comment) {}

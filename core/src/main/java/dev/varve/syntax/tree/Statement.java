@@ -1,0 +1,253 @@
+package dev.varve.syntax.tree;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Span;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One statement of a script, without its semicolon. */
+public sealed interface Statement extends Node {
+    <R> R accept(Visitor<R> visitor);
+
+    enum Flag {
+        TEMPORARY,
+        EXTERNAL,
+        IF_NOT_EXISTS,
+        OR_REPLACE
+    }
+
+    interface Visitor<R> {
+        R select(Select node);
+
+        R insert(Insert node);
+
+        R insertDirectory(InsertDirectory node);
+
+        R multiInsert(MultiInsert node);
+
+        R createTable(CreateTable node);
+
+        R createView(CreateView node);
+
+        R createDatabase(CreateDatabase node);
+
+        R drop(Drop node);
+
+        R alter(Alter node);
+
+        R truncate(Truncate node);
+
+        R delete(Delete node);
+
+        R update(Update node);
+
+        R merge(Merge node);
+
+        R load(Load node);
+
+        R setOption(SetOption node);
+
+        R use(Use node);
+
+        R other(Other node);
+
+        R unparsed(Unparsed node);
+    }
+
+    record Select(Span span, Query query) implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.select(this);
+        }
+    }
+
+    /** A WITH before INSERT belongs to {@code query}. */
+    record Insert(
+            Span span,
+            boolean overwrite,
+            TableRef table,
+            List<PartitionValue> partition,
+            boolean ifNotExists,
+            List<Name> columns,
+            Query query)
+            implements Statement {
+        public Insert with(List<PartitionValue> otherPartition, Query otherQuery) {
+            return new Insert(span.rewritten(), overwrite, table, otherPartition, ifNotExists, columns, otherQuery);
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.insert(this);
+        }
+    }
+
+    record InsertDirectory(Span span, String path, Query query) implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.insertDirectory(this);
+        }
+    }
+
+    /** {@code FROM x INSERT ... INSERT ...}. Each branch is whole, with its own copy of the WITH and FROM clauses; all of them read the tables as they were before the statement. */
+    record MultiInsert(Span span, List<Statement> branches) implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.multiInsert(this);
+        }
+    }
+
+    /** {@code options} is the text of the storage clauses, which Varve passes on unread. A partition column of unknown type names one of the other columns. */
+    record CreateTable(
+            Span span,
+            TableRef table,
+            Set<Flag> flags,
+            List<ColumnDefinition> columns,
+            List<ColumnDefinition> partitionColumns,
+            String comment,
+            String options,
+            @Nullable TableRef like,
+            @Nullable Query query)
+            implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.createTable(this);
+        }
+    }
+
+    record CreateView(Span span, TableRef view, Set<Flag> flags, List<Name> columns, Query query) implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.createView(this);
+        }
+    }
+
+    record CreateDatabase(Span span, Name name, boolean ifNotExists) implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.createDatabase(this);
+        }
+    }
+
+    record Drop(Span span, Kind kind, List<TableRef> names, boolean ifExists, boolean cascade) implements Statement {
+        public enum Kind {
+            TABLE,
+            VIEW,
+            DATABASE
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.drop(this);
+        }
+    }
+
+    record Alter(Span span, TableRef table, Alteration change) implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.alter(this);
+        }
+    }
+
+    record Truncate(Span span, TableRef table, List<PartitionValue> partition) implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.truncate(this);
+        }
+    }
+
+    record Delete(
+            Span span,
+            Relation.Table target,
+            @Nullable Relation using,
+            @Nullable Expr where) implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.delete(this);
+        }
+    }
+
+    record Update(
+            Span span,
+            Relation.Table target,
+            List<Assignment> assignments,
+            @Nullable Relation from,
+            @Nullable Expr where)
+            implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.update(this);
+        }
+    }
+
+    record Merge(Span span, Relation.Table target, Relation source, Expr on, List<MergeClause> clauses)
+            implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.merge(this);
+        }
+    }
+
+    record Load(Span span, String path, boolean overwrite, TableRef table, List<PartitionValue> partition)
+            implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.load(this);
+        }
+    }
+
+    /** Both parts are text as written; {@code value} is null in a SET that only asks. */
+    record SetOption(Span span, String key, @Nullable String value) implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.setOption(this);
+        }
+    }
+
+    record Use(Span span, Name database) implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.use(this);
+        }
+    }
+
+    /** A statement known by its first words only. */
+    record Other(Span span, String words, Effect effect) implements Statement {
+        public enum Effect {
+            /** Changes no rows: SHOW, ANALYZE, REFRESH. */
+            NONE,
+            /** Changes what later statements of the session see: ADD JAR, CREATE TEMPORARY FUNCTION. */
+            SESSION,
+            /** May change any table. */
+            UNKNOWN
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.other(this);
+        }
+    }
+
+    /** Text that did not parse. A server may still understand it. */
+    record Unparsed(Span span, Diagnostic problem) implements Statement {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.unparsed(this);
+        }
+    }
+}
