@@ -1,0 +1,124 @@
+package dev.varve.run.journal;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
+import dev.varve.template.RunDate;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One line of the journal. What the fields mean for each event is set out in docs/backfill.md.
+ *
+ * @param subject a script or, where a run starts, what it was asked to run
+ * @param digest names the SQL that ran or, where a run starts, the command
+ * @param tables the tables written, as {@code database.table}
+ * @param rows how many were written, where the engine says
+ */
+public record Entry(
+        Instant at,
+        Event event,
+        String subject,
+        List<RunDate> dates,
+        String digest,
+        List<String> tables,
+        OptionalLong rows,
+        String detail) {
+    static final String FORMAT = "1";
+    static final List<String> COLUMNS =
+            List.of("format", "logged_at", "event", "subject", "dates", "digest", "written", "row_count", "detail");
+
+    public enum Event {
+        STARTED,
+        /** A step of the attempt before this one that need not run again. */
+        KEPT,
+        /** Private tables are about to be made. */
+        SCRATCH,
+        /** A write is about to be sent, and no transaction ties it to the journal. */
+        INTENT,
+        /** That write is known to have taken effect. */
+        LANDED,
+        DONE,
+        FAILED,
+        FINISHED,
+        STOPPED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public static Entry of(Event event, String subject, List<RunDate> dates, String digest, List<String> tables) {
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        return new Entry(now, event, subject, dates, digest, tables, OptionalLong.empty(), "");
+    }
+
+    public static Entry of(Event event) {
+        return of(event, "", List.of(), "", List.of());
+    }
+
+    public Entry as(Event other) {
+        return new Entry(at, other, subject, dates, digest, tables, rows, detail);
+    }
+
+    public Entry withRows(OptionalLong count) {
+        return new Entry(at, event, subject, dates, digest, tables, count, detail);
+    }
+
+    public Entry withDetail(String text) {
+        return new Entry(at, event, subject, dates, digest, tables, rows, text);
+    }
+
+    /** The values of {@link #COLUMNS}. None holds a line break, so a file's last whole line is its last whole entry. */
+    List<String> fields() {
+        return List.of(
+                FORMAT,
+                at.toString(),
+                event.toString(),
+                oneLine(subject),
+                dates.stream().map(RunDate::toString).collect(Collectors.joining(",")),
+                digest,
+                oneLine(String.join(",", tables)),
+                rows.isPresent() ? Long.toString(rows.getAsLong()) : "",
+                oneLine(detail));
+    }
+
+    /** Reads what {@link #fields()} gives; {@code place} names the journal in messages. */
+    static Entry parse(List<String> fields, String place) {
+        if (fields.get(0).matches("\\d+") && !fields.get(0).equals(FORMAT)) {
+            throw new VarveException(Diagnostic.error(
+                            "journal", place + " has format " + fields.get(0) + ", and this Varve reads " + FORMAT)
+                    .help("use the Varve that wrote it, or a later one"));
+        }
+        try {
+            return new Entry(
+                    Instant.parse(fields.get(1)),
+                    Event.valueOf(fields.get(2).toUpperCase(Locale.ROOT)),
+                    fields.get(3),
+                    split(fields.get(4)).map(RunDate::parse).toList(),
+                    fields.get(5),
+                    split(fields.get(6)).toList(),
+                    fields.get(7).isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(fields.get(7))),
+                    fields.get(8));
+        } catch (DateTimeParseException | IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw new VarveException(
+                    Diagnostic.error("journal", place + " is damaged: " + e.getMessage())
+                            .help("remove it; the next run is then judged from the data alone"),
+                    e);
+        }
+    }
+
+    private static Stream<String> split(String list) {
+        return list.isEmpty() ? Stream.empty() : Stream.of(list.split(","));
+    }
+
+    private static String oneLine(String text) {
+        return text.replace('\n', ' ').replace('\r', ' ');
+    }
+}

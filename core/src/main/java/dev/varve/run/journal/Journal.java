@@ -1,0 +1,25 @@
+package dev.varve.run.journal;
+
+import dev.varve.engine.Warehouse;
+import java.util.List;
+
+/** The record of the runs on one warehouse. It is only ever added to, and reading it creates nothing. */
+public interface Journal {
+    /** Adds to one run's record. Threads may share it, each with its own session. */
+    @FunctionalInterface
+    interface Recorder {
+        void record(Warehouse session, Entry entry);
+    }
+
+    /** Oldest first. */
+    List<PastRun> runs();
+
+    /** In the order written. */
+    List<Entry> entries(PastRun run);
+
+    /** Opens a new run with all of the entries or none. The first is {@link Entry.Event#STARTED}. */
+    Recorder begin(List<Entry> opening);
+
+    /** Whether an entry recorded inside {@link Warehouse#atomically} commits with the work, and only with it. */
+    boolean sharesTransactions();
+}

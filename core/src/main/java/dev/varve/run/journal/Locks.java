@@ -1,0 +1,108 @@
+package dev.varve.run.journal;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.varve.bind.TableName;
+import dev.varve.engine.Warehouse;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Span;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The sole right to write some tables. Each kind of lock ends with its process, so a killed run leaves none behind. */
+public final class Locks implements AutoCloseable {
+    /** Asked first: on POSIX, even a failed attempt at a file lock would release the one that this process holds. */
+    private static final Set<List<String>> HELD_HERE = ConcurrentHashMap.newKeySet();
+
+    private final Deque<Closeable> held = new ArrayDeque<>();
+
+    private Locks() {}
+
+    static Locks take(Warehouse warehouse, String identity, Path folder, Collection<TableName> tables) {
+        Locks locks = new Locks();
+        try {
+            tables.forEach(table -> locks.inThisProcess(identity, table));
+            // DuckDB itself keeps every other process out of an embedded warehouse.
+            if (warehouse.kind() != Warehouse.Kind.EMBEDDED) {
+                tables.forEach(table -> locks.onThisMachine(folder, table));
+            }
+            if (warehouse.kind() == Warehouse.Kind.POSTGRES || warehouse.kind() == Warehouse.Kind.MYSQL) {
+                Warehouse session = warehouse.newSession();
+                locks.held.push(session::close);
+                tables.forEach(table -> onTheServer(session, table));
+            }
+            return locks;
+        } catch (RuntimeException e) {
+            locks.close();
+            throw e;
+        }
+    }
+
+    private void inThisProcess(String identity, TableName table) {
+        List<String> key = List.of(identity, table.toString());
+        require(HELD_HERE.add(key), table);
+        held.push(() -> HELD_HERE.remove(key));
+    }
+
+    private void onThisMachine(Path folder, TableName table) {
+        try {
+            Files.createDirectories(folder);
+            FileChannel file = FileChannel.open(folder.resolve(nameOf(table)), CREATE, WRITE);
+            held.push(file);
+            require(file.tryLock() != null, table);
+        } catch (IOException e) {
+            throw new VarveException(
+                    Diagnostic.error("lock", "cannot take a lock in " + folder + ": " + e.getMessage())
+                            .help("set VARVE_HOME to a folder that you can write to"),
+                    e);
+        }
+    }
+
+    private static void onTheServer(Warehouse session, TableName table) {
+        Expr attempt = session.kind() == Warehouse.Kind.POSTGRES
+                ? Sql.call("pg_try_advisory_lock", Sql.number(HexFormat.fromHexDigitsToLong(nameOf(table), 0, 15)))
+                : Sql.call("get_lock", Sql.string("varve_" + nameOf(table)), Sql.number(0));
+        Statement query = new Statement.Select(Span.NONE, Query.Select.of(List.of(SelectItem.of(attempt)), null));
+        require(session.query(query, rows -> rows.next() && rows.getBoolean(1)), table);
+    }
+
+    private static String nameOf(TableName table) {
+        return Digest.of(List.of(table.toString()));
+    }
+
+    private static void require(boolean taken, TableName table) {
+        if (!taken) {
+            throw new VarveException(Diagnostic.error("locked", "another run is writing " + table)
+                    .help("wait for it to end, then repeat the command"));
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            while (!held.isEmpty()) {
+                held.pop().close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.varve.run.journal;
+
+import dev.varve.bind.TableName;
+import dev.varve.engine.RowReader;
+import dev.varve.engine.Warehouse;
+import dev.varve.source.Span;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.tree.ColumnDefinition;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The embedded warehouse's journal: a table inside it, so that a step and its record commit together. */
+final class TableJournal implements Journal {
+    private static final TableName TABLE = new TableName("varve", "journal");
+
+    /** One process at a time has the file open, so this is enough to give each run a number of its own. */
+    private static final Object NUMBERING = new Object();
+
+    private final Warehouse warehouse;
+
+    private record Row(long run, Entry entry) {}
+
+    TableJournal(Warehouse warehouse) {
+        this.warehouse = warehouse;
+    }
+
+    @Override
+    public List<PastRun> runs() {
+        Map<Long, PastRun> runs = new TreeMap<>();
+        for (Row row : read("event in ('started', 'finished', 'stopped')")) {
+            runs.merge(
+                    row.run(),
+                    new PastRun(row.run(), row.entry(), Optional.empty()),
+                    (open, ignored) -> new PastRun(row.run(), open.start(), Optional.of(row.entry())));
+        }
+        return List.copyOf(runs.values());
+    }
+
+    @Override
+    public List<Entry> entries(PastRun run) {
+        return read("run = " + run.number()).stream().map(Row::entry).toList();
+    }
+
+    @Override
+    public Recorder begin(List<Entry> opening) {
+        AtomicLong position = new AtomicLong();
+        synchronized (NUMBERING) {
+            long run = warehouse.atomically(() -> {
+                long next = exists() ? lastRun() + 1 : create();
+                warehouse.execute(insert(next, position, opening));
+                return next;
+            });
+            return (session, entry) -> session.execute(insert(run, position, List.of(entry)));
+        }
+    }
+
+    @Override
+    public boolean sharesTransactions() {
+        return true;
+    }
+
+    private boolean exists() {
+        return warehouse.catalog().table(TABLE).isPresent();
+    }
+
+    private long lastRun() {
+        return warehouse.query(parse("select max(run) from " + TABLE), rows -> rows.next() ? rows.getLong(1) : 0);
+    }
+
+    /** Makes the table and gives the first run's number. */
+    private long create() {
+        List<ColumnDefinition> columns = new ArrayList<>();
+        columns.add(new ColumnDefinition(Name.of("run"), DataType.Scalar.BIGINT, ""));
+        columns.add(new ColumnDefinition(Name.of("seq"), DataType.Scalar.BIGINT, ""));
+        Entry.COLUMNS.forEach(name -> columns.add(new ColumnDefinition(Name.of(name), DataType.Scalar.STRING, "")));
+        warehouse.execute(new Statement.CreateDatabase(Span.NONE, Name.of(TABLE.database()), true));
+        warehouse.execute(
+                new Statement.CreateTable(Span.NONE, TABLE.ref(), Set.of(), columns, List.of(), "", "", null, null));
+        return 1;
+    }
+
+    private static Statement insert(long run, AtomicLong position, List<Entry> entries) {
+        List<List<Expr>> rows = new ArrayList<>();
+        for (Entry entry : entries) {
+            List<Expr> row = new ArrayList<>(List.of(Sql.number(run), Sql.number(position.incrementAndGet())));
+            entry.fields().forEach(field -> row.add(Sql.string(field)));
+            rows.add(row);
+        }
+        return new Statement.Insert(
+                Span.NONE, false, TABLE.ref(), List.of(), false, List.of(), new Query.Values(Span.NONE, rows));
+    }
+
+    private List<Row> read(String condition) {
+        if (!exists()) {
+            return List.of();
+        }
+        Statement query = parse("select * from " + TABLE + " where " + condition + " order by run, seq");
+        return warehouse.query(query, RowReader.TEXT).stream()
+                .map(row ->
+                        row.stream().map(value -> Objects.toString(value, "")).toList())
+                .map(row -> new Row(
+                        Long.parseLong(row.get(0)), Entry.parse(row.subList(2, row.size()), "the table " + TABLE)))
+                .toList();
+    }
+
+    private Statement parse(String sql) {
+        return Parser.statement(sql, warehouse.dialect());
+    }
+}
