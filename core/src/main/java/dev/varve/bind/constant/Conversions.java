@@ -1,0 +1,158 @@
+package dev.varve.bind.constant;
+
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.DataType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Casts, and the conversions that comparisons and functions make unasked. Only well-formed values convert. */
+record Conversions(Dialect dialect) {
+    private static final int DATE_LENGTH = "yyyy-MM-dd".length();
+    private static final int COMPACT_LENGTH = "yyyyMMdd".length();
+
+    /** Before this year, engines mix the Julian and Gregorian calendars in different ways. */
+    static final int FIRST_YEAR = 1900;
+
+    private static final int LAST_YEAR = 9999;
+
+    /** Any whole number of this many digits is exact as a double. */
+    private static final int EXACT_DIGITS = 15;
+
+    boolean isHiveOrSpark() {
+        return dialect == Dialect.HIVE || dialect == Dialect.SPARK;
+    }
+
+    Value cast(Value value, DataType type) {
+        if (value instanceof Value.Null) {
+            return new Value.Null(type);
+        }
+        if (type.isText()) {
+            String text = text(value);
+            Unsure.unless(!(type instanceof DataType.Chars chars)
+                    || (chars.varying() ? text.length() <= chars.length() : text.length() == chars.length()));
+            return new Value.Text(text);
+        }
+        if (type.isTemporal()) {
+            // MaxCompute reads only a string that has just the fields of the type.
+            Unsure.unless(dialect != Dialect.MAXCOMPUTE
+                    || !(value instanceof Value.Text)
+                    || (value.text().length() == DATE_LENGTH) == (type == DataType.Scalar.DATE));
+            return time(value).map(time -> temporal(time, type)).orElse(new Value.Null(type));
+        }
+        Unsure.unless(type.isInteger());
+        BigDecimal number = number(value);
+        return whole(dialect.isHiveFamily() ? number.setScale(0, RoundingMode.DOWN) : number, type);
+    }
+
+    static Value temporal(LocalDateTime time, DataType type) {
+        Unsure.unless(time.getYear() >= FIRST_YEAR && time.getYear() <= LAST_YEAR);
+        return type == DataType.Scalar.DATE ? new Value.Date(time.toLocalDate()) : new Value.Timestamp(time, type);
+    }
+
+    static Value date(LocalDate date) {
+        return temporal(date.atStartOfDay(), DataType.Scalar.DATE);
+    }
+
+    /** Engines wrap, fail or give NULL on overflow. */
+    static Value whole(BigDecimal number, DataType type) {
+        int bits = switch ((DataType.Scalar) type) {
+            case TINYINT -> Byte.SIZE;
+            case SMALLINT -> Short.SIZE;
+            case INT -> Integer.SIZE;
+            default -> Long.SIZE;
+        };
+        Unsure.unless(number.toBigIntegerExact().bitLength() < bits);
+        return new Value.Numeric(number.setScale(0, RoundingMode.UNNECESSARY), type);
+    }
+
+    String text(Value value) {
+        Unsure.unless(!(value instanceof Value.Bool || value instanceof Value.Null)
+                && (!value.type().isFloating() || isHiveOrSpark())
+                && !(value.type() instanceof DataType.Decimal));
+        return value.text();
+    }
+
+    BigDecimal number(Value value) {
+        if (value instanceof Value.Numeric numeric) {
+            return numeric.number();
+        }
+        Unsure.unless(value instanceof Value.Text && value.text().length() <= EXACT_DIGITS && isDigits(value.text()));
+        return new BigDecimal(value.text());
+    }
+
+    int integer(Value value) {
+        Unsure.unless(value.type().isInteger());
+        return number(value).intValueExact();
+    }
+
+    /** Empty where the engine reads the text as NULL, as Hive and Spark do {@code 20240229}. */
+    Optional<LocalDateTime> time(Value value) {
+        if (value instanceof Value.Date date) {
+            return Optional.of(date.date().atStartOfDay());
+        }
+        if (value instanceof Value.Timestamp timestamp) {
+            return Optional.of(timestamp.time());
+        }
+        Unsure.unless(value instanceof Value.Text);
+        String text = value.text();
+        if (text.length() == COMPACT_LENGTH && isDigits(text)) {
+            Unsure.unless(isHiveOrSpark() || dialect == Dialect.POSTGRES || dialect == Dialect.MYSQL);
+            return isHiveOrSpark() ? Optional.empty() : Optional.of(DatePattern.COMPACT.parse(text));
+        }
+        return Optional.of((text.length() == DATE_LENGTH ? DatePattern.DATE : DatePattern.TIMESTAMP).parse(text));
+    }
+
+    /** Empty for NULL. */
+    OptionalInt compare(Value left, Value right) {
+        if (left instanceof Value.Null || right instanceof Value.Null) {
+            return OptionalInt.empty();
+        }
+        if (left instanceof Value.Text && right instanceof Value.Text) {
+            return OptionalInt.of(compareText(left.text(), right.text()));
+        }
+        if (left instanceof Value.Bool first && right instanceof Value.Bool second) {
+            return OptionalInt.of(Boolean.compare(first.holds(), second.holds()));
+        }
+        if (left instanceof Value.Numeric || right instanceof Value.Numeric) {
+            return OptionalInt.of(number(left).compareTo(number(right)));
+        }
+        // Against a string, a date is compared as a date, as a timestamp or as text, depending on the version.
+        Unsure.unless(!(left instanceof Value.Text || right instanceof Value.Text)
+                || left.text().length() == right.text().length());
+        return OptionalInt.of(
+                time(left).orElseThrow(Unsure::new).compareTo(time(right).orElseThrow(Unsure::new)));
+    }
+
+    private int compareText(String left, String right) {
+        boolean bytewise = (dialect.isHiveFamily() || dialect == Dialect.DUCKDB) && isAscii(left) && isAscii(right);
+        // Any collation orders two texts that differ only in their digits as their bytes do.
+        Unsure.unless(bytewise || shape(left).equals(shape(right)));
+        return Integer.signum(left.compareTo(right));
+    }
+
+    private static String shape(String text) {
+        return text.replaceAll("[0-9]", "0");
+    }
+
+    static boolean isAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static boolean isDigits(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return !text.isEmpty();
+    }
+}

@@ -1,0 +1,94 @@
+package dev.varve.bind.constant;
+
+import dev.varve.source.Dialect;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * An engine's date format, as far as it holds only fixed-width numbers and punctuation. On those, every version of an
+ * engine agrees; names, week years and lenient parsing are left to the engine.
+ *
+ * @param layout one letter of {@link #FIELDS} for each digit
+ */
+record DatePattern(String layout) {
+    static final DatePattern COMPACT = new DatePattern("yyyyMMdd");
+    static final DatePattern DATE = new DatePattern("yyyy-MM-dd");
+    static final DatePattern TIMESTAMP = new DatePattern("yyyy-MM-dd HH:mm:ss");
+
+    private static final String FIELDS = "yMdHms";
+    private static final String PUNCTUATION = "-/:._ ";
+    private static final List<String> JAVA = List.of("yyyy", "MM", "dd", "HH", "mm", "ss");
+    private static final List<String> MAXCOMPUTE = List.of("yyyy", "mm", "dd", "hh", "mi", "ss");
+    private static final List<String> POSTGRES = List.of("yyyy", "mm", "dd", "hh24", "mi", "ss");
+    private static final List<String> MYSQL = List.of("%Y", "%m", "%d", "%H", "%i", "%s");
+    private static final List<String> DUCKDB = List.of("%Y", "%m", "%d", "%H", "%M", "%S");
+
+    static DatePattern of(String format, Dialect dialect) {
+        return switch (dialect) {
+            case HIVE, SPARK -> of(format, JAVA);
+            case MAXCOMPUTE -> of(format, MAXCOMPUTE);
+            case POSTGRES, ORACLE -> of(format.toLowerCase(Locale.ROOT), POSTGRES);
+            case MYSQL -> of(format, MYSQL);
+            case DUCKDB -> of(format, DUCKDB);
+            case ANSI -> throw new Unsure();
+        };
+    }
+
+    private static DatePattern of(String format, List<String> tokens) {
+        StringBuilder layout = new StringBuilder();
+        int at = 0;
+        while (at < format.length()) {
+            int field = 0;
+            while (field < tokens.size() && !format.startsWith(tokens.get(field), at)) {
+                field++;
+            }
+            if (field < tokens.size()) {
+                Unsure.unless(layout.indexOf(JAVA.get(field)) < 0);
+                layout.append(JAVA.get(field));
+                at += tokens.get(field).length();
+            } else {
+                char mark = format.charAt(at++);
+                Unsure.unless(PUNCTUATION.indexOf(mark) >= 0 || (mark >= '0' && mark <= '9'));
+                layout.append(mark);
+            }
+        }
+        Unsure.unless(!layout.isEmpty());
+        return new DatePattern(layout.toString());
+    }
+
+    String format(LocalDateTime time) {
+        int[] fields = {
+            time.getYear(),
+            time.getMonthValue(),
+            time.getDayOfMonth(),
+            time.getHour(),
+            time.getMinute(),
+            time.getSecond()
+        };
+        char[] text = layout.toCharArray();
+        for (int i = text.length - 1; i >= 0; i--) {
+            int field = FIELDS.indexOf(text[i]);
+            if (field >= 0) {
+                text[i] = (char) ('0' + fields[field] % 10);
+                fields[field] /= 10;
+            }
+        }
+        return new String(text);
+    }
+
+    LocalDateTime parse(String text) {
+        Unsure.unless(text.length() == layout.length());
+        int[] fields = {0, layout.contains("M") ? 0 : 1, layout.contains("d") ? 0 : 1, 0, 0, 0};
+        for (int i = 0; i < text.length(); i++) {
+            int field = FIELDS.indexOf(layout.charAt(i));
+            char found = text.charAt(i);
+            Unsure.unless(field < 0 ? found == layout.charAt(i) : found >= '0' && found <= '9');
+            if (field >= 0) {
+                fields[field] = fields[field] * 10 + found - '0';
+            }
+        }
+        Unsure.unless(fields[0] >= Conversions.FIRST_YEAR);
+        return LocalDateTime.of(fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]);
+    }
+}

@@ -1,0 +1,265 @@
+package dev.varve.bind.constant;
+
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.BinaryOp;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Sql;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
+
+/** Walks an expression: literals, logic and choices here, operators and functions in their own classes. */
+record Evaluator(Conversions conversions, UnaryOperator<String> fill) {
+    private static final Value UNKNOWN_TRUTH = new Value.Null(DataType.Scalar.BOOLEAN);
+    private static final int LONG_DIGITS = 18;
+
+    Value value(Expr expr) {
+        if (expr instanceof Expr.Literal literal) {
+            return literal(literal);
+        }
+        if (expr instanceof Expr.Parameter parameter) {
+            return number(filled(parameter.text()));
+        }
+        if (expr instanceof Expr.Call call) {
+            return call(call);
+        }
+        if (expr instanceof Expr.Cast cast) {
+            return conversions.cast(value(cast.value()), cast.type());
+        }
+        if (expr instanceof Expr.Binary binary) {
+            return binary(binary);
+        }
+        if (expr instanceof Expr.Case choice) {
+            return choose(choice);
+        }
+        if (expr instanceof Expr.KeywordCall call) {
+            return keywordCall(call);
+        }
+        if (expr instanceof Expr.Unary unary) {
+            return unary(unary);
+        }
+        return predicate(expr);
+    }
+
+    private Value literal(Expr.Literal literal) {
+        return switch (literal.kind()) {
+            case STRING -> new Value.Text(filled(literal.value()));
+            case NUMBER -> number(literal.value());
+            case BOOLEAN -> new Value.Bool(Boolean.parseBoolean(literal.value()));
+            case NULL -> Value.Null.UNTYPED;
+        };
+    }
+
+    private String filled(String text) {
+        String filled = fill.apply(text);
+        Unsure.unless(!filled.contains("${"));
+        return filled;
+    }
+
+    /** An unquoted {@code 2024-02-29} is a subtraction whose operands bind to their neighbours, so it has no value. */
+    private static Value number(String text) {
+        if (Conversions.isDigits(text)) {
+            Unsure.unless(text.length() <= LONG_DIGITS);
+            return Value.Numeric.of(Long.parseLong(text));
+        }
+        Unsure.unless(text.matches("[0-9]{1,9}\\.[0-9]{1,6}"));
+        BigDecimal number = new BigDecimal(text);
+        return new Value.Numeric(
+                number, new DataType.Decimal(Math.max(number.precision(), number.scale()), number.scale()));
+    }
+
+    private Value unary(Expr.Unary unary) {
+        Value operand = value(unary.operand());
+        if (unary.operator() == Expr.Unary.Operator.NOT) {
+            return negatedIf(true, operand);
+        }
+        Unsure.unless(operand instanceof Value.Numeric && unary.operator() != Expr.Unary.Operator.BIT_NOT);
+        return unary.operator() == Expr.Unary.Operator.PLUS
+                ? operand
+                : new Value.Numeric(conversions.number(operand).negate(), operand.type());
+    }
+
+    private Value binary(Expr.Binary binary) {
+        BinaryOp operator = binary.operator();
+        Value left = value(binary.left());
+        if (binary.right() instanceof Expr.Interval interval) {
+            Unsure.unless(operator == BinaryOp.ADD || operator == BinaryOp.SUBTRACT);
+            return new Arithmetic(conversions)
+                    .shift(left, value(interval.value()), interval.unit(), operator == BinaryOp.ADD ? 1 : -1);
+        }
+        Value right = value(binary.right());
+        return operator.isComparison()
+                ? compare(left, operator, right)
+                : new Arithmetic(conversions).apply(left, operator, right);
+    }
+
+    private Value compare(Value left, BinaryOp operator, Value right) {
+        OptionalInt order = conversions.compare(left, right);
+        if (order.isEmpty()) {
+            return operator == BinaryOp.SAME
+                    ? new Value.Bool(left instanceof Value.Null && right instanceof Value.Null)
+                    : UNKNOWN_TRUTH;
+        }
+        int sign = order.getAsInt();
+        return new Value.Bool(
+                switch (operator) {
+                    case LESS -> sign < 0;
+                    case LESS_OR_EQUAL -> sign <= 0;
+                    case GREATER -> sign > 0;
+                    case GREATER_OR_EQUAL -> sign >= 0;
+                    case NOT_EQUAL -> sign != 0;
+                    default -> sign == 0;
+                });
+    }
+
+    private Value predicate(Expr expr) {
+        if (expr instanceof Expr.Logical logical) {
+            return combine(values(logical.operands()), logical.operator() == Expr.Logical.Operator.OR);
+        }
+        if (expr instanceof Expr.Between between) {
+            Value value = value(between.value());
+            List<Value> bounds = alike(values(List.of(between.low(), between.high())));
+            List<Value> tests = List.of(
+                    compare(value, BinaryOp.GREATER_OR_EQUAL, bounds.get(0)),
+                    compare(value, BinaryOp.LESS_OR_EQUAL, bounds.get(1)));
+            return negatedIf(between.negated(), combine(tests, false));
+        }
+        if (expr instanceof Expr.InList in) {
+            Value value = value(in.value());
+            List<Value> items = values(in.items());
+            items.add(value);
+            List<Value> tests = alike(items).subList(0, in.items().size()).stream()
+                    .map(item -> compare(value, BinaryOp.EQUAL, item))
+                    .toList();
+            return negatedIf(in.negated(), combine(tests, true));
+        }
+        if (expr instanceof Expr.Is is && is.test() == Expr.Is.Test.NULL) {
+            return new Value.Bool((value(is.value()) instanceof Value.Null) != is.negated());
+        }
+        throw new Unsure();
+    }
+
+    /** OR if true decides, AND if false does. */
+    private static Value combine(List<Value> operands, boolean deciding) {
+        Value result = new Value.Bool(!deciding);
+        for (Value operand : operands) {
+            if (operand instanceof Value.Null) {
+                result = UNKNOWN_TRUTH;
+            } else if (holds(operand) == deciding) {
+                return operand;
+            }
+        }
+        return result;
+    }
+
+    private static Value negatedIf(boolean negated, Value truth) {
+        return negated && !(truth instanceof Value.Null) ? new Value.Bool(!holds(truth)) : truth;
+    }
+
+    private static boolean holds(Value truth) {
+        Unsure.unless(truth instanceof Value.Bool || truth instanceof Value.Null);
+        return truth instanceof Value.Bool bool && bool.holds();
+    }
+
+    private Value choose(Expr.Case choice) {
+        List<Value> results = new ArrayList<>();
+        int chosen = choice.branches().size();
+        for (Expr.Case.When when : choice.branches()) {
+            Value condition = choice.operand() == null
+                    ? value(when.condition())
+                    : compare(value(choice.operand()), BinaryOp.EQUAL, value(when.condition()));
+            if (holds(condition)) {
+                chosen = Math.min(chosen, results.size());
+            }
+            results.add(value(when.result()));
+        }
+        results.add(choice.otherwise() == null ? Value.Null.UNTYPED : value(choice.otherwise()));
+        return alike(results).get(chosen);
+    }
+
+    /** The values in their common type. Engines agree on no mixture but that of integers. */
+    private static List<Value> alike(List<Value> values) {
+        List<DataType> types = values.stream()
+                .map(Value::type)
+                .filter(type -> type != DataType.Scalar.VOID)
+                .distinct()
+                .toList();
+        if (types.size() <= 1) {
+            return values;
+        }
+        Unsure.unless(types.stream().allMatch(DataType::isInteger));
+        DataType widest = types.contains(DataType.Scalar.BIGINT) ? DataType.Scalar.BIGINT : DataType.Scalar.INT;
+        return values.stream()
+                .map(value ->
+                        value instanceof Value.Numeric numeric ? new Value.Numeric(numeric.number(), widest) : value)
+                .toList();
+    }
+
+    private Value call(Expr.Call call) {
+        Unsure.unless(call.modifiers().equals(Expr.Call.Modifiers.NONE)
+                && !call.arguments().isEmpty());
+        List<Expr> arguments = call.arguments();
+        String name = call.name();
+        if (name.equals("if") && arguments.size() == 3) {
+            return value(Sql.when(arguments.get(0), arguments.get(1), arguments.get(2)));
+        }
+        if (name.equals("from_unixtime")
+                && arguments.get(0) instanceof Expr.Call inner
+                && (inner.name().equals("unix_timestamp") || inner.name().equals("to_unix_timestamp"))) {
+            return new DateFunctions(conversions)
+                    .respell(values(inner.arguments()), values(arguments.subList(1, arguments.size())));
+        }
+        if (conversions.dialect() == Dialect.MYSQL
+                && arguments.size() == 2
+                && arguments.get(1) instanceof Expr.Interval) {
+            Unsure.unless(List.of("date_add", "adddate", "date_sub", "subdate").contains(name));
+            return value(Sql.binary(
+                    arguments.get(0), name.contains("add") ? BinaryOp.ADD : BinaryOp.SUBTRACT, arguments.get(1)));
+        }
+        return apply(name, values(arguments));
+    }
+
+    private Value keywordCall(Expr.KeywordCall call) {
+        String words = String.join(" ", call.words()).strip();
+        if (call.name().equals("extract") && words.matches("(year|month|day|hour|quarter) from")) {
+            // PostgreSQL's result is no integer, which shows in a division.
+            Unsure.unless(conversions.dialect() != Dialect.POSTGRES);
+            return apply(words.substring(0, words.indexOf(' ')), values(call.arguments()));
+        }
+        Unsure.unless(call.name().equals("substring") && (words.equals("from") || words.equals("from for")));
+        return apply(call.name(), values(call.arguments()));
+    }
+
+    private Value apply(String name, List<Value> arguments) {
+        return switch (name) {
+            case "coalesce", "nvl", "ifnull" ->
+                alike(arguments).stream()
+                        .filter(value -> !(value instanceof Value.Null))
+                        .findFirst()
+                        .orElse(Value.Null.UNTYPED);
+            case "least", "greatest" ->
+                alike(arguments).stream()
+                        .reduce((best, next) ->
+                                (conversions.compare(next, best).orElseThrow(Unsure::new) < 0) == name.equals("least")
+                                        ? next
+                                        : best)
+                        .orElseThrow();
+            default ->
+                new TextFunctions(conversions)
+                        .apply(name, arguments)
+                        .or(() -> new Arithmetic(conversions).apply(name, arguments))
+                        .orElseGet(() -> new DateFunctions(conversions).apply(name, arguments));
+        };
+    }
+
+    private List<Value> values(List<Expr> exprs) {
+        List<Value> values = new ArrayList<>();
+        for (Expr expr : exprs) {
+            values.add(value(expr));
+        }
+        return values;
+    }
+}
