@@ -34,6 +34,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.53.4.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-core</artifactId>
       <version>${project.version}</version>

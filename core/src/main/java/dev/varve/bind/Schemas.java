@@ -17,7 +17,7 @@ final class Schemas {
     static Optional<TableSchema> of(Statement.CreateTable create, Binding binding, Session session) {
         TableName name = session.resolve(create.table());
         if (create.like() != null) {
-            return session.table(session.resolve(create.like())).map(model -> renamed(model, name));
+            return session.table(session.resolve(create.like())).map(model -> model.named(name));
         }
         Optional<List<TableSchema.Column>> body = create.query() == null
                         || (!create.columns().isEmpty()
@@ -46,14 +46,14 @@ final class Schemas {
                         new TableSchema(session.resolve(create.view()), columns, List.of(), "", create.query()));
     }
 
-    static TableSchema renamed(TableSchema old, TableName name) {
-        return new TableSchema(name, old.dataColumns(), old.partitionColumns(), old.comment(), old.view());
-    }
-
     static TableSchema widened(TableSchema old, List<ColumnDefinition> added) {
         return new TableSchema(
                 old.name(),
-                Stream.concat(old.dataColumns().stream(), columns(added).stream())
+                Stream.concat(
+                                old.dataColumns().stream(),
+                                columns(added).stream()
+                                        .filter(column ->
+                                                old.column(column.name()).isEmpty()))
                         .toList(),
                 old.partitionColumns(),
                 old.comment(),

@@ -81,7 +81,7 @@ public final class Session implements Catalog {
     private void alter(TableName name, Alteration change) {
         if (change instanceof Alteration.Rename rename) {
             TableName to = resolve(rename.to());
-            Optional<TableSchema> moved = table(name).map(old -> Schemas.renamed(old, to));
+            Optional<TableSchema> moved = table(name).map(old -> old.named(to));
             changed.put(name, Optional.empty());
             changed.put(to, moved);
         } else if (change instanceof Alteration.AddColumns added) {

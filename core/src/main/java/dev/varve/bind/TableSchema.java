@@ -22,7 +22,13 @@ public record TableSchema(
 
     /** All columns, in the order of {@code SELECT *}: partition columns come last. */
     public List<Column> columns() {
-        return Stream.concat(dataColumns.stream(), partitionColumns.stream()).toList();
+        return partitionColumns.isEmpty()
+                ? dataColumns
+                : Stream.concat(dataColumns.stream(), partitionColumns.stream()).toList();
+    }
+
+    public TableSchema named(TableName other) {
+        return new TableSchema(other, dataColumns, partitionColumns, comment, view);
     }
 
     public Optional<Column> column(String columnName) {

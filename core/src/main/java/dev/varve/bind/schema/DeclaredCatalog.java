@@ -1,0 +1,136 @@
+package dev.varve.bind.schema;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.Session;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.parse.ParsedScript;
+import dev.varve.syntax.tree.Alteration;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The lasting tables and views that scripts create. Each is worked out when it is first asked for, so a view may come
+ * before the table that it reads. Where two scripts give one table different columns, it has no schema.
+ */
+final class DeclaredCatalog implements Catalog {
+    private record Step(Statement statement, Dialect dialect, String database) {}
+
+    /** What one script does to a table from its CREATE on; renames are among the steps. */
+    private record Definition(List<Step> steps) {}
+
+    private final Catalog given;
+    private final Map<TableName, List<Definition>> definitions = new LinkedHashMap<>();
+    private final Map<TableName, List<Step>> alteredElsewhere = new HashMap<>();
+    private final Map<TableName, Optional<TableSchema>> settled = new HashMap<>();
+
+    DeclaredCatalog(Catalog given, List<ParsedScript> scripts, String database) {
+        this.given = given;
+        for (ParsedScript script : scripts) {
+            for (Map.Entry<TableName, Definition> made :
+                    leftBy(script, database).entrySet()) {
+                definitions
+                        .computeIfAbsent(made.getKey(), name -> new ArrayList<>())
+                        .add(made.getValue());
+            }
+        }
+    }
+
+    private Map<TableName, Definition> leftBy(ParsedScript script, String firstDatabase) {
+        Map<TableName, Definition> made = new LinkedHashMap<>();
+        String database = firstDatabase;
+        for (Statement statement : script.statements()) {
+            Step step = new Step(statement, script.dialect(), database);
+            if (statement instanceof Statement.Use use) {
+                database = use.database().key();
+            } else if (statement instanceof Statement.CreateTable create) {
+                create(made, TableName.of(create.table(), database), create.flags(), step);
+            } else if (statement instanceof Statement.CreateView create) {
+                create(made, TableName.of(create.view(), database), create.flags(), step);
+            } else if (statement instanceof Statement.Drop drop && drop.kind() != Statement.Drop.Kind.DATABASE) {
+                for (TableRef name : drop.names()) {
+                    made.remove(TableName.of(name, database));
+                }
+            } else if (statement instanceof Statement.Alter alter) {
+                alter(made, alter, step);
+            }
+        }
+        return made;
+    }
+
+    private static void create(Map<TableName, Definition> made, TableName name, Set<Statement.Flag> flags, Step step) {
+        boolean kept = flags.contains(Statement.Flag.IF_NOT_EXISTS) && made.containsKey(name);
+        if (!kept && !flags.contains(Statement.Flag.TEMPORARY)) {
+            made.put(name, new Definition(new ArrayList<>(List.of(step))));
+        }
+    }
+
+    private void alter(Map<TableName, Definition> made, Statement.Alter alter, Step step) {
+        TableName name = TableName.of(alter.table(), step.database());
+        Definition own = made.get(name);
+        if (own != null) {
+            own.steps().add(step);
+            if (alter.change() instanceof Alteration.Rename rename) {
+                made.remove(name);
+                made.put(TableName.of(rename.to(), step.database()), own);
+            }
+        } else if (!(alter.change() instanceof Alteration.Rename)) {
+            alteredElsewhere.computeIfAbsent(name, table -> new ArrayList<>()).add(step);
+        }
+    }
+
+    @Override
+    public synchronized Optional<TableSchema> table(TableName name) {
+        Optional<TableSchema> known = given.table(name);
+        List<Definition> candidates = definitions.get(name);
+        if (known.isPresent() || candidates == null) {
+            return known;
+        }
+        // While it is being worked out, a definition that leads back to its own table finds none.
+        if (settled.putIfAbsent(name, Optional.empty()) == null) {
+            settled.put(name, agreed(name, candidates));
+        }
+        return settled.getOrDefault(name, Optional.empty());
+    }
+
+    private Optional<TableSchema> agreed(TableName name, List<Definition> candidates) {
+        List<TableSchema> schemas = candidates.stream()
+                .flatMap(definition -> replay(name, definition).stream())
+                .toList();
+        long shapes = schemas.stream()
+                .map(schema ->
+                        schema.columns().stream().map(TableSchema.Column::name).toList())
+                .distinct()
+                .count();
+        return shapes == 1 ? Optional.of(schemas.get(0)) : Optional.empty();
+    }
+
+    private Optional<TableSchema> replay(TableName name, Definition definition) {
+        List<Step> steps = new ArrayList<>(definition.steps());
+        steps.addAll(alteredElsewhere.getOrDefault(name, List.of()));
+        Catalog state = this;
+        for (Step step : steps) {
+            Session session = new Session(state, step.dialect(), step.database());
+            session.advance(step.statement());
+            state = session;
+        }
+        return state.table(name);
+    }
+
+    @Override
+    public Collection<TableName> tables() {
+        Set<TableName> all = new LinkedHashSet<>(given.tables());
+        all.addAll(definitions.keySet());
+        return all;
+    }
+}

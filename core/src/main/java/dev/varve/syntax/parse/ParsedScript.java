@@ -1,0 +1,26 @@
+package dev.varve.syntax.parse;
+
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.Script;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A script and the statements of its {@linkplain Script#symbolic() symbolic} text. */
+public record ParsedScript(Script script, List<Statement> statements) {
+    public static ParsedScript of(Script script) {
+        return new ParsedScript(script, Parser.script(script.symbolic(), script.dialect()));
+    }
+
+    public static List<ParsedScript> all(List<Script> scripts) {
+        List<ParsedScript> parsed = new ArrayList<>();
+        for (Script script : scripts) {
+            parsed.add(of(script));
+        }
+        return List.copyOf(parsed);
+    }
+
+    public Dialect dialect() {
+        return script.dialect();
+    }
+}
