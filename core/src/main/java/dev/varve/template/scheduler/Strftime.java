@@ -1,0 +1,72 @@
+package dev.varve.template.scheduler;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.SignStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalField;
+import java.util.Locale;
+import java.util.Map;
+
+/** The {@code %Y-%m-%d} formats of Python and GNU date. */
+public final class Strftime {
+    private Strftime() {}
+
+    public static DateTimeFormatter formatter(String format) {
+        String plain =
+                format.replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S").replace("%R", "%H:%M");
+        DateTimeFormatterBuilder out = new DateTimeFormatterBuilder();
+        int at = 0;
+        while (at < plain.length()) {
+            char c = plain.charAt(at++);
+            if (c == '%') {
+                boolean padded = !plain.startsWith("-", at);
+                at += padded ? 0 : 1;
+                append(out, at < plain.length() ? plain.charAt(at++) : ' ', padded, format);
+            } else if ("'\"`\\\n".indexOf(c) >= 0) {
+                throw unsupported(format);
+            } else {
+                out.appendLiteral(c);
+            }
+        }
+        return out.toFormatter(Locale.US);
+    }
+
+    private static void append(DateTimeFormatterBuilder out, char directive, boolean padded, String format) {
+        switch (directive) {
+            case 'Y' -> number(out, ChronoField.YEAR, 4);
+            case 'G' -> number(out, IsoFields.WEEK_BASED_YEAR, 4);
+            case 'y' -> out.appendValueReduced(ChronoField.YEAR, 2, 2, 1969);
+            case 'm' -> number(out, ChronoField.MONTH_OF_YEAR, padded ? 2 : 1);
+            case 'd' -> number(out, ChronoField.DAY_OF_MONTH, padded ? 2 : 1);
+            case 'H' -> number(out, ChronoField.HOUR_OF_DAY, padded ? 2 : 1);
+            case 'M' -> number(out, ChronoField.MINUTE_OF_HOUR, padded ? 2 : 1);
+            case 'S' -> number(out, ChronoField.SECOND_OF_MINUTE, padded ? 2 : 1);
+            case 'j' -> number(out, ChronoField.DAY_OF_YEAR, padded ? 3 : 1);
+            case 'V' -> number(out, IsoFields.WEEK_OF_WEEK_BASED_YEAR, padded ? 2 : 1);
+            case 'q' -> number(out, IsoFields.QUARTER_OF_YEAR, 1);
+            case 'u' -> number(out, ChronoField.DAY_OF_WEEK, 1);
+            case 'w' ->
+                out.appendText(
+                        ChronoField.DAY_OF_WEEK, Map.of(1L, "1", 2L, "2", 3L, "3", 4L, "4", 5L, "5", 6L, "6", 7L, "0"));
+            case 's' -> out.appendValue(ChronoField.INSTANT_SECONDS);
+            case 'a' -> out.appendPattern("EEE");
+            case 'A' -> out.appendPattern("EEEE");
+            case 'b' -> out.appendPattern("MMM");
+            case 'B' -> out.appendPattern("MMMM");
+            case '%' -> out.appendLiteral('%');
+            default -> throw unsupported(format);
+        }
+    }
+
+    private static void number(DateTimeFormatterBuilder out, TemporalField field, int width) {
+        out.appendValue(field, width, width == 1 ? 3 : width, SignStyle.NOT_NEGATIVE);
+    }
+
+    private static VarveException unsupported(String format) {
+        return new VarveException(Diagnostic.error("date-expression", "cannot read the date format `" + format + "`"));
+    }
+}
