@@ -38,6 +38,11 @@ public final class Script {
         return source;
     }
 
+    /** What it was read with, {@code varve.toml} included. */
+    public Settings settings() {
+        return settings;
+    }
+
     public Dialect dialect() {
         return settings.dialect();
     }

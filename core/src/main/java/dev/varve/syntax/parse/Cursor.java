@@ -22,9 +22,13 @@ final class Cursor {
     private int depth;
 
     Cursor(SourceFile file, Dialect dialect) {
+        this(file, dialect, Lexer.tokens(file.text(), dialect));
+    }
+
+    Cursor(SourceFile file, Dialect dialect, List<Token> tokens) {
         this.file = file;
         this.dialect = dialect;
-        this.tokens = Lexer.tokens(file.text(), dialect);
+        this.tokens = tokens;
     }
 
     Dialect dialect() {

@@ -1,0 +1,82 @@
+package dev.varve.cli;
+
+import static dev.varve.cli.Invocation.varve;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.varve.Shared;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CheckCommandTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void findsEveryMistakeOfThePostedMergeInOnePass() throws IOException {
+        Invocation call = varve(
+                "check", Shared.path("cases/posts/channel-history/as-posted.sql"), "-d", "oracle", "--format", "json");
+
+        JsonNode result = new ObjectMapper().readTree(call.out());
+        assertThat(call.code()).isEqualTo(1);
+        assertThat(result.get("statements").asInt()).isEqualTo(11);
+        assertThat(lines(result, "syntax", "`else`")).containsExactly(37, 48);
+        assertThat(lines(result, "column-count", "")).containsExactly(20, 21, 23, 24, 25, 26, 27);
+        assertThat(lines(result, "unknown-alias", "`ccim`")).containsExactly(38, 49);
+        assertThat(lines(result, "unknown-column", "did you mean `sing_org`")).containsExactly(32, 32, 43, 43, 51);
+        assertThat(lines(result, "unknown-column", "`channel_status`")).containsExactly(49, 49);
+        assertThat(lines(result, "open-end-typo", "999-12-31")).containsExactly(38, 49);
+    }
+
+    @Test
+    void warningsAloneSucceed() {
+        Path script = Shared.path("cases/posts/dealer-features/script.sql");
+
+        Invocation call = varve("check", script, "--date-param", "d");
+
+        assertThat(call.code()).isZero();
+        assertThat(call.out()).contains("warning[open-ended-window]", "script.sql:8:19");
+        assertThat(varve("check", script).err()).contains("${d}", "--date-param");
+        assertThat(varve("check", script, "--date-param", "d", "--ignore", "open-ended-window,repeated-append")
+                        .out())
+                .isEqualTo("Checked 3 statements in 1 file: no problems.\n");
+    }
+
+    @Test
+    void oneBadFileDoesNotStopTheRest() throws IOException {
+        Files.write(folder.resolve("a.sql"), "-- 订单\nselect 1;".getBytes("GBK"));
+        Files.writeString(folder.resolve("b.sql"), "select 'never closed");
+        Files.writeString(folder.resolve("c.sql"), "\uFEFFset x=1;\r\nselect '订单' = null;\r\n");
+
+        Invocation call = varve("check", folder);
+
+        assertThat(call.code()).isEqualTo(1);
+        assertThat(call.out()).contains("--encoding", "b.sql:1:8", "c.sql:2:8", "3 statements in 3 files");
+    }
+
+    @Test
+    void aGivenSchemaMakesAMistypedTableAnError() throws IOException {
+        Path schema = Files.writeString(folder.resolve("schema.json"), "{\"dw.orders\": [\"id\"]}");
+        Path script = Files.writeString(folder.resolve("a.sql"), "select 1 from dw.ordes, dw.refunds, ods.users");
+
+        Invocation call = varve("check", script, "--schema", schema);
+
+        assertThat(call.out())
+                .contains("error[unknown-table]: no table `dw.ordes`", "warning[unknown-table]: no table `dw.refunds`")
+                .doesNotContain("`ods.users`");
+    }
+
+    private static List<Integer> lines(JsonNode result, String code, String words) {
+        return result.get("problems")
+                .valueStream()
+                .filter(problem -> problem.get("code").asText().equals(code)
+                        && problem.get("message").asText().contains(words))
+                .map(problem -> problem.get("line").asInt())
+                .toList();
+    }
+}

@@ -1,0 +1,101 @@
+package dev.varve.check;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.TableName;
+import dev.varve.bind.schema.Catalogs;
+import dev.varve.check.facts.Project;
+import dev.varve.check.facts.ScriptFacts;
+import dev.varve.check.rules.Rules;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.parse.ParsedScript;
+import dev.varve.syntax.parse.Repairs;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.Scripts;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Runs every rule over every statement. It needs no database, and no file's faults stop the others. */
+public final class Checker {
+    private static final String NO_VALUE = "unknown-parameter";
+    private static final Comparator<Diagnostic> BY_PLACE =
+            Comparator.comparingInt(problem -> problem.span().original().start());
+
+    private final Catalog schema;
+    private final boolean spellingKnown;
+
+    /**
+     * @param schema tables besides those that the scripts create
+     * @param spellingKnown whether the scripts were loaded with the spelling that their dates really have
+     */
+    public Checker(Catalog schema, boolean spellingKnown) {
+        this.schema = schema;
+        this.spellingKnown = spellingKnown;
+    }
+
+    public Findings check(Scripts.Loaded loaded) {
+        return check(ParsedScript.all(loaded.scripts()), loaded.unreadable());
+    }
+
+    public Findings check(List<ParsedScript> scripts, List<Diagnostic> unreadable) {
+        List<Reading> readings = scripts.stream().map(Reading::of).toList();
+        Catalog catalog = Catalogs.withDeclared(
+                schema, readings.stream().map(Reading::repaired).toList(), TableName.DEFAULT_DATABASE);
+        List<ScriptFacts> facts = readings.stream()
+                .map(reading -> ScriptFacts.of(reading.repaired(), catalog, spellingKnown))
+                .toList();
+        Project project = new Project(schema, catalog, facts);
+
+        List<Diagnostic> problems = new ArrayList<>(unreadable);
+        for (int i = 0; i < readings.size(); i++) {
+            problems.addAll(inspect(facts.get(i), readings.get(i).syntaxErrors(), project));
+        }
+        return new Findings(
+                scripts.size() + unreadable.size(),
+                scripts.stream().mapToInt(script -> script.statements().size()).sum(),
+                problems,
+                scripts.stream()
+                        .flatMap(script -> script.script().problems().stream())
+                        .filter(problem -> problem.code().equals(NO_VALUE))
+                        .map(problem -> problem.span().original().text())
+                        .distinct()
+                        .toList());
+    }
+
+    private static List<Diagnostic> inspect(ScriptFacts script, List<Diagnostic> syntaxErrors, Project project) {
+        // The branches of a multi-insert share their FROM clause, and a shell variable may be used twice.
+        Set<String> seen = new HashSet<>();
+        return Stream.of(
+                        script.script().problems().stream()
+                                .filter(problem -> !problem.code().equals(NO_VALUE)),
+                        syntaxErrors.stream(),
+                        Rules.ALL.stream().flatMap(rule -> rule.inspect(script, project)))
+                .flatMap(Function.identity())
+                .filter(problem -> seen.add(problem.code() + problem.span() + problem.message()))
+                .filter(problem -> !Silence.covers(problem))
+                .sorted(BY_PLACE)
+                .toList();
+    }
+
+    /** A script as it was meant, so far as its slips leave no doubt. */
+    private record Reading(ParsedScript repaired, List<Diagnostic> syntaxErrors) {
+        static Reading of(ParsedScript script) {
+            List<Statement> statements = new ArrayList<>();
+            List<Diagnostic> errors = new ArrayList<>();
+            for (Statement statement : script.statements()) {
+                if (statement instanceof Statement.Unparsed broken) {
+                    Repairs.Repaired repaired = Repairs.of(broken, script.dialect());
+                    statements.addAll(repaired.statements());
+                    errors.addAll(repaired.problems());
+                } else {
+                    statements.add(statement);
+                }
+            }
+            return new Reading(new ParsedScript(script.script(), statements), errors);
+        }
+    }
+}

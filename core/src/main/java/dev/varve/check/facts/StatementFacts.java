@@ -1,0 +1,216 @@
+package dev.varve.check.facts;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.Builtin;
+import dev.varve.bind.Field;
+import dev.varve.bind.Functions;
+import dev.varve.bind.Resolution;
+import dev.varve.bind.Session;
+import dev.varve.bind.Source;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Node;
+import dev.varve.syntax.tree.PartitionValue;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.Walk;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One bound statement, and the questions that rules ask of it. */
+public final class StatementFacts {
+    /** What partitions are called where no schema says. */
+    private static final Set<String> USUAL_PARTITIONS = Set.of("dt", "ds", "pt");
+
+    private final Statement statement;
+    private final Binding binding;
+    private final RunDates dates;
+    private final List<Node> nodes;
+    private final Optional<Target> target;
+    private final Map<TableName, TableSchema> schemas = new HashMap<>();
+    private final Set<TableName> reset = new HashSet<>();
+
+    /** The session and the set change as the script goes on, so what matters of them is copied here. */
+    StatementFacts(Statement statement, Binding binding, Session session, RunDates dates, Set<TableName> resetSoFar) {
+        this.statement = statement;
+        this.binding = binding;
+        this.dates = dates;
+        this.nodes = statement instanceof Statement.Alter ? List.of() : Walk.all(statement, Node.class);
+        this.target =
+                Target.tableOf(statement).map(session::resolve).map(name -> new Target(name, session.table(name)));
+        Stream.concat(
+                        all(Relation.Table.class).flatMap(table -> binding.table(table).stream()),
+                        target.map(Target::name).stream())
+                .forEach(name -> {
+                    session.table(name).ifPresent(schema -> schemas.put(name, schema));
+                    if (resetSoFar.contains(name)) {
+                        reset.add(name);
+                    }
+                });
+    }
+
+    public Statement statement() {
+        return statement;
+    }
+
+    public Binding binding() {
+        return binding;
+    }
+
+    public Dialect dialect() {
+        return binding.dialect();
+    }
+
+    public RunDates dates() {
+        return dates;
+    }
+
+    /** Whether the statement's script has a date parameter. */
+    public boolean isInDatedScript() {
+        return dates.script().isDated();
+    }
+
+    public Optional<Target> target() {
+        return target;
+    }
+
+    /** Whether the script has already made, emptied or overwritten this table of the statement's. */
+    public boolean wasReset(TableName table) {
+        return reset.contains(table);
+    }
+
+    public <T extends Node> Stream<T> all(Class<T> kind) {
+        return nodes.stream().filter(kind::isInstance).map(kind::cast);
+    }
+
+    /** References to columns, but for those whose name a parameter completes. */
+    public Stream<Expr.Column> columns() {
+        return all(Expr.Column.class)
+                .filter(column ->
+                        column.parts().stream().noneMatch(part -> part.text().contains("${")));
+    }
+
+    public Stream<Comparison> comparisons() {
+        return all(Expr.class).flatMap(expr -> Comparison.of(expr).stream());
+    }
+
+    /** The conjuncts of every WHERE, HAVING and ON. */
+    public Stream<Expr> filters() {
+        return nodes.stream().flatMap(node -> {
+            if (node instanceof Query.Select select) {
+                return Stream.concat(Sql.conjuncts(select.where()).stream(), Sql.conjuncts(select.having()).stream());
+            }
+            return node instanceof Relation.Join join ? Sql.conjuncts(join.on()).stream() : Stream.empty();
+        });
+    }
+
+    public Stream<Relation.Table> reads(TableName name) {
+        return all(Relation.Table.class).filter(table -> binding.table(table).equals(Optional.of(name)));
+    }
+
+    /** What the statement's relations are called, at any depth. */
+    public List<String> aliases() {
+        return all(Relation.class)
+                .flatMap(relation -> binding.source(relation).flatMap(Source::alias).stream())
+                .map(Name::key)
+                .distinct()
+                .toList();
+    }
+
+    /** The names of a query's columns; none if a star over an unknown table, or a parameter, hides how many there are. */
+    public List<String> resultNames(Query query) {
+        List<Field> fields = binding.outputs(query);
+        return fields.stream().anyMatch(field -> field.isWildcard() || mayBeAList(field))
+                ? List.of()
+                : fields.stream().map(Field::name).toList();
+    }
+
+    private boolean mayBeAList(Field field) {
+        return field.origin() instanceof Field.Origin.Computed computed
+                && computed.expr() instanceof Expr.Parameter parameter
+                && !dates.isIn(parameter);
+    }
+
+    /** The fields that a reference may mean. */
+    public List<Field> candidates(Expr.Column column) {
+        Resolution resolution = binding.resolve(column);
+        if (resolution instanceof Resolution.Found found) {
+            return List.of(found.field());
+        }
+        return resolution instanceof Resolution.Ambiguous ambiguous ? ambiguous.candidates() : List.of();
+    }
+
+    public Optional<Source> source(Field field) {
+        return field.relation().flatMap(binding::source);
+    }
+
+    /** Whether the field is taken on trust, from a table whose columns are unknown. */
+    public boolean isAssumed(Field field) {
+        return source(field).filter(source -> !source.fields().contains(field)).isPresent();
+    }
+
+    /** The stored columns from which a reference's values come, through subqueries and expressions. */
+    public List<StoredColumn> behind(Expr.Column column) {
+        List<StoredColumn> stored = new ArrayList<>();
+        Set<Field> seen = new HashSet<>();
+        Deque<Field> open = new ArrayDeque<>(candidates(column));
+        while (!open.isEmpty()) {
+            Field field = open.pop();
+            if (!seen.add(field)) {
+                continue;
+            }
+            StoredColumn.of(field).ifPresent(stored::add);
+            if (field.origin() instanceof Field.Origin.Passed passed) {
+                open.addAll(passed.inputs());
+            } else if (field.origin() instanceof Field.Origin.Unsure unsure) {
+                open.addAll(unsure.candidates());
+            } else if (field.origin() instanceof Field.Origin.Computed computed) {
+                Walk.local(computed.expr(), Expr.Column.class).forEach(input -> open.addAll(candidates(input)));
+            }
+        }
+        return stored;
+    }
+
+    /** The partition column of a stored table that a reference names, if it names one. */
+    public Optional<StoredColumn> partition(Expr.Column column) {
+        return binding.field(column).flatMap(StoredColumn::of).filter(stored -> {
+            TableSchema schema = schemas.get(stored.table());
+            return schema == null || schema.partitionColumns().isEmpty()
+                    ? USUAL_PARTITIONS.contains(stored.name())
+                    : schema.partitionColumns().stream()
+                            .anyMatch(key -> key.name().equals(stored.name()));
+        });
+    }
+
+    /** The PARTITION clause of an insert or a load. */
+    public List<PartitionValue> writtenPartition() {
+        if (statement instanceof Statement.Insert insert) {
+            return insert.partition();
+        }
+        return statement instanceof Statement.Load load ? load.partition() : List.of();
+    }
+
+    public static boolean hasParameter(Node node) {
+        return node.span().text().contains("${");
+    }
+
+    public static boolean readsClock(Node node) {
+        return node instanceof Expr.Call call
+                && Functions.lookup(call)
+                        .filter(builtin -> builtin.volatility() == Builtin.Volatility.CLOCK)
+                        .isPresent();
+    }
+}

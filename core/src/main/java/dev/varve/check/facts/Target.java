@@ -1,0 +1,64 @@
+package dev.varve.check.facts;
+
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.syntax.tree.Alteration;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.PartitionValue;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The table that a statement changes, and its columns as they were at that point of the script. */
+public record Target(TableName name, Optional<TableSchema> schema) {
+    static Optional<TableRef> tableOf(Statement statement) {
+        if (statement instanceof Statement.Insert insert) {
+            return Optional.of(insert.table());
+        } else if (statement instanceof Statement.Load load) {
+            return Optional.of(load.table());
+        } else if (statement instanceof Statement.Merge merge) {
+            return Optional.of(merge.target().name());
+        } else if (statement instanceof Statement.Delete delete) {
+            return Optional.of(delete.target().name());
+        } else if (statement instanceof Statement.Truncate truncate) {
+            return Optional.of(truncate.table());
+        } else if (statement instanceof Statement.CreateTable create) {
+            return Optional.of(create.table());
+        } else if (statement instanceof Statement.CreateView create) {
+            return Optional.of(create.view());
+        } else if (statement instanceof Statement.Alter alter) {
+            return Optional.of(alter.change() instanceof Alteration.Rename rename ? rename.to() : alter.table());
+        }
+        return Optional.empty();
+    }
+
+    /** The listed columns, else the table's own; none if it is unknown. */
+    public List<String> columns(List<Name> listed) {
+        return listed.isEmpty()
+                ? schema.stream()
+                        .flatMap(table -> table.columns().stream())
+                        .map(TableSchema.Column::name)
+                        .toList()
+                : listed.stream().map(Name::key).toList();
+    }
+
+    /** The columns that the insert's {@code width} values go to, in order; none if they are unknown. */
+    public List<String> filledBy(Statement.Insert insert, int width) {
+        List<String> columns = new ArrayList<>(columns(insert.columns()));
+        if (columns.isEmpty()) {
+            return columns;
+        }
+        for (PartitionValue partition : insert.partition()) {
+            String key = partition.column().key();
+            if (partition.value() != null) {
+                columns.remove(key);
+            } else if (!columns.contains(key) && (insert.columns().isEmpty() || columns.size() < width)) {
+                // A JSON schema, or a column list, may leave the dynamic partition columns out.
+                columns.add(key);
+            }
+        }
+        return columns;
+    }
+}

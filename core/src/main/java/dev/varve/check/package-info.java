@@ -1,0 +1,2 @@
+/** Finds mistakes in scripts that would give wrong data, with no database. */
+package dev.varve.check;

@@ -1,0 +1,58 @@
+package dev.varve.check.rules;
+
+import dev.varve.bind.Resolution;
+import dev.varve.bind.Source;
+import dev.varve.check.facts.Project;
+import dev.varve.check.facts.StatementFacts;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A name that surely fits several columns: two tables have it, or two tables share the alias before it. */
+final class AmbiguousColumn implements StatementCheck {
+    @Override
+    public String code() {
+        return "ambiguous-column";
+    }
+
+    @Override
+    public Stream<Diagnostic> inspect(StatementFacts statement, Project project) {
+        return statement
+                .columns()
+                .flatMap(column -> statement.binding().resolve(column) instanceof Resolution.Ambiguous ambiguous
+                        ? inspect(column, ambiguous, statement).stream()
+                        : Stream.empty());
+    }
+
+    private Optional<Diagnostic> inspect(Expr.Column column, Resolution.Ambiguous ambiguous, StatementFacts statement) {
+        List<Source> owners = ambiguous.candidates().stream()
+                .flatMap(field -> statement.source(field).stream())
+                .distinct()
+                .toList();
+        List<String> aliases = owners.stream()
+                .flatMap(source -> source.alias().stream())
+                .map(Name::key)
+                .distinct()
+                .toList();
+        Diagnostic problem = error(Wording.quote(column) + " is ambiguous").at(column.span());
+        if (owners.size() > 1
+                && aliases.equals(List.of(column.parts().get(0).key()))
+                && column.parts().size() > 1) {
+            return Optional.of(problem.help("two tables are called `" + aliases.get(0) + "`: give each its own alias"));
+        }
+        if (!ambiguous.certain()) {
+            return Optional.empty();
+        }
+        String name = column.last().text();
+        return Optional.of(problem.help(
+                aliases.size() > 1
+                        ? aliases.stream()
+                                .map(alias -> "`" + alias + "." + name + "`")
+                                .collect(Collectors.joining(" or ", "write ", ""))
+                        : "several columns of that name are in reach: rename one"));
+    }
+}

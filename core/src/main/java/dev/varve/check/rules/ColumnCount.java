@@ -1,0 +1,106 @@
+package dev.varve.check.rules;
+
+import dev.varve.check.facts.Project;
+import dev.varve.check.facts.StatementFacts;
+import dev.varve.check.facts.Target;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.source.Words;
+import dev.varve.syntax.tree.MergeClause;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Statement;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Lists that are matched by position and differ in length. */
+final class ColumnCount implements StatementCheck {
+    @Override
+    public String code() {
+        return "column-count";
+    }
+
+    @Override
+    public Stream<Diagnostic> inspect(StatementFacts statement, Project project) {
+        return Stream.of(
+                        insert(statement),
+                        merge(statement),
+                        statement.all(Query.SetOperation.class).flatMap(union -> union(union, statement)),
+                        statement.all(Query.Values.class).flatMap(this::rows))
+                .flatMap(Function.identity());
+    }
+
+    private Stream<Diagnostic> insert(StatementFacts statement) {
+        if (!(statement.statement() instanceof Statement.Insert insert)) {
+            return Stream.empty();
+        }
+        int given = statement.resultNames(insert.query()).size();
+        Target target = statement.target().orElseThrow();
+        List<String> expected = target.filledBy(insert, given);
+        // PostgreSQL gives the columns that are left over their defaults.
+        boolean defaults =
+                statement.dialect() == Dialect.POSTGRES && insert.columns().isEmpty() && given < expected.size();
+        return given == 0 || expected.isEmpty() || defaults
+                ? Stream.empty()
+                : differ(expected, given, target, insert.table().span());
+    }
+
+    private Stream<Diagnostic> merge(StatementFacts statement) {
+        if (!(statement.statement() instanceof Statement.Merge merge)) {
+            return Stream.empty();
+        }
+        Target target = statement.target().orElseThrow();
+        return merge.clauses().stream().flatMap(clause -> {
+            if (!(clause instanceof MergeClause.Insert insert)
+                    || insert.values().isEmpty()) {
+                return Stream.empty();
+            }
+            List<String> expected = target.columns(insert.columns());
+            return expected.isEmpty()
+                    ? Stream.empty()
+                    : differ(
+                            expected,
+                            insert.values().size(),
+                            target,
+                            insert.values().get(0).span());
+        });
+    }
+
+    private Stream<Diagnostic> differ(List<String> expected, int given, Target target, Span place) {
+        if (expected.size() == given) {
+            return Stream.empty();
+        }
+        return Stream.of(error("the insert into `" + target.name() + "` has " + Words.count(expected.size(), "column")
+                        + " but " + Words.count(given, "value"))
+                .at(place)
+                .help(
+                        given < expected.size()
+                                ? "values go by position, which leaves none for "
+                                        + Wording.names(expected.subList(given, expected.size()))
+                                : "give one value for each of " + Wording.names(expected)));
+    }
+
+    private Stream<Diagnostic> union(Query.SetOperation union, StatementFacts statement) {
+        int first = statement.resultNames(union.branches().get(0)).size();
+        return union.branches().stream().skip(1).flatMap(branch -> {
+            int width = statement.resultNames(branch).size();
+            return first == 0 || width == 0 || width == first
+                    ? Stream.empty()
+                    : Stream.of(uneven("branch of the " + union.operator(), width, first, branch.span()));
+        });
+    }
+
+    private Stream<Diagnostic> rows(Query.Values values) {
+        int first = values.rows().get(0).size();
+        return values.rows().stream()
+                .filter(row -> row.size() != first && !row.isEmpty())
+                .map(row -> uneven("row", row.size(), first, row.get(0).span()));
+    }
+
+    private Diagnostic uneven(String what, int width, int first, Span place) {
+        return error("this " + what + " has " + Words.count(width, "column") + " but the first has " + first)
+                .at(place)
+                .help("give each the same columns, with NULL where one has no value");
+    }
+}

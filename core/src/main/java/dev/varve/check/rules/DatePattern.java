@@ -1,0 +1,55 @@
+package dev.varve.check.rules;
+
+import dev.varve.check.facts.Project;
+import dev.varve.check.facts.StatementFacts;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.Expr;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A letter in a date pattern that means something other than its neighbours call for. No engine complains. */
+final class DatePattern implements StatementCheck {
+    private static final Set<String> FORMATTERS = Set.of(
+            "date_format",
+            "from_unixtime",
+            "unix_timestamp",
+            "to_unix_timestamp",
+            "to_date",
+            "to_timestamp",
+            "to_char",
+            "str_to_date");
+
+    @Override
+    public String code() {
+        return "date-pattern";
+    }
+
+    @Override
+    public Stream<Diagnostic> inspect(StatementFacts statement, Project project) {
+        return statement
+                .all(Expr.Call.class)
+                .filter(call ->
+                        FORMATTERS.contains(call.name()) && call.arguments().size() == 2)
+                .flatMap(call -> call.arguments().get(1) instanceof Expr.Literal pattern
+                        ? family(call.name(), statement.dialect())
+                                .flatMap(family -> family.mend(pattern.value()))
+                                .map(mended -> warning(mended.why())
+                                        .at(pattern.span())
+                                        .help("write '" + mended.pattern() + "'"))
+                                .stream()
+                        : Stream.empty());
+    }
+
+    private static Optional<PatternSlips> family(String function, Dialect dialect) {
+        return switch (dialect) {
+            case HIVE, SPARK -> Optional.of(PatternSlips.JAVA);
+            // How MaxCompute's other functions read a pattern depends on a project setting.
+            case MAXCOMPUTE -> function.startsWith("to_") ? Optional.of(PatternSlips.ORACLE) : Optional.empty();
+            case POSTGRES, ORACLE -> Optional.of(PatternSlips.ORACLE);
+            case MYSQL -> Optional.of(PatternSlips.MYSQL);
+            case DUCKDB, ANSI -> Optional.empty();
+        };
+    }
+}

@@ -1,0 +1,106 @@
+package dev.varve.check.rules;
+
+import dev.varve.bind.TableName;
+import dev.varve.check.facts.Comparison;
+import dev.varve.check.facts.Project;
+import dev.varve.check.facts.Spelling;
+import dev.varve.check.facts.StatementFacts;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.tree.BinaryOp;
+import dev.varve.syntax.tree.Children;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.PartitionValue;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Rewriter;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.Walk;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A dated overwrite of rows that it also reads cannot be run twice: the second run starts from the first one's output.
+ * Reading another day of the target is sound, and so is reworking a table that the script has just built.
+ */
+final class OverwritesOwnInput implements StatementCheck {
+    @Override
+    public String code() {
+        return "overwrites-own-input";
+    }
+
+    @Override
+    public Stream<Diagnostic> inspect(StatementFacts statement, Project project) {
+        if (!statement.isInDatedScript()
+                || !(statement.statement() instanceof Statement.Insert insert)
+                || !insert.overwrite()) {
+            return Stream.empty();
+        }
+        TableName table = statement.target().orElseThrow().name();
+        return statement.wasReset(table)
+                ? Stream.empty()
+                : statement
+                        .reads(table)
+                        .flatMap(read -> inspect(insert, read, statement).stream())
+                        .limit(1);
+    }
+
+    private Optional<Diagnostic> inspect(Statement.Insert insert, Relation.Table read, StatementFacts statement) {
+        for (PartitionValue partition : insert.partition()) {
+            Expr written = partition.value();
+            Optional<Comparison> fixed = filtersOn(partition, read, statement)
+                    .flatMap(filter -> Comparison.of(filter).stream())
+                    .filter(test -> test.operator() == BinaryOp.EQUAL)
+                    .filter(test -> written == null
+                            ? Spelling.ofLiteral(test.value()).isPresent()
+                            : statement.dates().isIn(written) && Spelling.isFixedDay(test.value()))
+                    .findFirst();
+            if (fixed.isPresent()) {
+                return Optional.of(warning("every date reads the partition "
+                                + Wording.text(fixed.get().value()) + " of `" + insert.table()
+                                + "`, which the script can also overwrite")
+                        .label(fixed.get().whole().span(), "once it is overwritten, a rerun starts from other rows")
+                        .help("read from a copy of that partition; for a history table, see `varve history load`"));
+            }
+        }
+        if (!insert.partition().stream().allMatch(partition -> surelyReads(partition, read, statement))) {
+            return Optional.empty();
+        }
+        return Optional.of(warning("this overwrites the rows of `" + insert.table() + "` that it reads")
+                .label(read.name().span(), "a rerun starts from the last run's output")
+                .help("keep each date in a partition of its own, and read the day before"));
+    }
+
+    /** Whether the written value passes every filter on its column. */
+    private static boolean surelyReads(PartitionValue partition, Relation.Table read, StatementFacts statement) {
+        Expr written = partition.value();
+        if (written == null) {
+            return false;
+        }
+        Rewriter inWrittenPartition = new Rewriter() {
+            @Override
+            public Expr expr(Expr expr) {
+                return expr instanceof Expr.Column column && isKey(column, partition, read, statement)
+                        ? written
+                        : Children.map(expr, this);
+            }
+        };
+        return filtersOn(partition, read, statement)
+                .allMatch(filter -> statement
+                        .dates()
+                        .sample(inWrittenPartition.expr(filter))
+                        .equals(Optional.of("true")));
+    }
+
+    private static Stream<Expr> filtersOn(PartitionValue partition, Relation.Table read, StatementFacts statement) {
+        return statement
+                .filters()
+                .filter(filter -> Walk.local(filter, Expr.Column.class).stream()
+                        .anyMatch(column -> isKey(column, partition, read, statement)));
+    }
+
+    private static boolean isKey(
+            Expr.Column column, PartitionValue partition, Relation.Table read, StatementFacts statement) {
+        return statement.behind(column).stream()
+                .anyMatch(stored -> stored.mention() == read
+                        && stored.name().equals(partition.column().key()));
+    }
+}

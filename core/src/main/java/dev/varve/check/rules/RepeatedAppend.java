@@ -1,0 +1,37 @@
+package dev.varve.check.rules;
+
+import dev.varve.check.facts.Project;
+import dev.varve.check.facts.StatementFacts;
+import dev.varve.check.facts.Target;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.tree.Statement;
+import java.util.stream.Stream;
+
+/** A dated script is run again whenever a day fails or is corrected. An append that nothing clears then lands twice. */
+final class RepeatedAppend implements StatementCheck {
+    @Override
+    public String code() {
+        return "repeated-append";
+    }
+
+    @Override
+    public Stream<Diagnostic> inspect(StatementFacts statement, Project project) {
+        if (!statement.isInDatedScript()
+                || !(statement.statement() instanceof Statement.Insert insert)
+                || insert.overwrite()) {
+            return Stream.empty();
+        }
+        Target target = statement.target().orElseThrow();
+        // One that reads its target can leave out the rows that are there.
+        if (statement.wasReset(target.name())
+                || statement.reads(target.name()).findAny().isPresent()) {
+            return Stream.empty();
+        }
+        return Stream.of(warning("running a date again appends its rows to `" + target.name() + "` a second time")
+                .at(insert.table().span())
+                .help(
+                        statement.dialect().isHiveFamily()
+                                ? "use INSERT OVERWRITE, on a table partitioned by date"
+                                : "delete the date's rows first"));
+    }
+}

@@ -1,0 +1,98 @@
+package dev.varve.check.rules;
+
+import dev.varve.check.facts.Project;
+import dev.varve.check.facts.StatementFacts;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.tree.Assignment;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.MergeClause;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Statement;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The clock in a dated script gives the day on which it happens to run, so a backfill or a late run gets another
+ * answer. Stamping rows with their load time is what the clock is for, and passes.
+ */
+final class WallClock implements StatementCheck {
+    private static final Pattern STAMP =
+            Pattern.compile("etl|load|insert|updat|creat|modif|sync|process|(?:time|_at|_ts|stamp)$");
+    private static final Set<String> FORMATTING = Set.of(
+            "from_unixtime", "unix_timestamp", "date_format", "to_char", "substr", "substring", "from_utc_timestamp");
+
+    @Override
+    public String code() {
+        return "wall-clock";
+    }
+
+    @Override
+    public Stream<Diagnostic> inspect(StatementFacts statement, Project project) {
+        if (!statement.isInDatedScript()) {
+            return Stream.empty();
+        }
+        List<Expr.Call> clocks = statement
+                .all(Expr.Call.class)
+                .filter(StatementFacts::readsClock)
+                .toList();
+        if (clocks.isEmpty()) {
+            return Stream.empty();
+        }
+        Set<Expr> stamps = Collections.newSetFromMap(new IdentityHashMap<>());
+        stored(statement).map(WallClock::unformatted).forEach(stamps::add);
+        return clocks.stream()
+                .filter(clock -> !stamps.contains(clock))
+                .map(clock -> warning(Wording.quote(clock) + " is the day of the run, not the business date")
+                        .label(clock.span(), "every date of a backfill gets the same value")
+                        .help("compute it from the script's date parameter"));
+    }
+
+    /** Expressions whose value is only stored, under no name or under one that says it is a time stamp. */
+    private static Stream<Expr> stored(StatementFacts statement) {
+        Stream<Expr> items = statement
+                .all(Query.Select.class)
+                .flatMap(select -> select.items().stream())
+                .filter(item -> item.name()
+                        .map(name -> STAMP.matcher(name.key()).find())
+                        .orElse(true))
+                .map(SelectItem::expr);
+        Stream<Expr> cells = statement
+                .all(Query.Values.class)
+                .flatMap(values -> values.rows().stream())
+                .flatMap(List::stream);
+        return Stream.of(items, cells, changed(statement.statement())).flatMap(Function.identity());
+    }
+
+    private static Stream<Expr> changed(Statement statement) {
+        if (statement instanceof Statement.Update update) {
+            return update.assignments().stream().map(Assignment::value);
+        }
+        return statement instanceof Statement.Merge merge
+                ? merge.clauses().stream().flatMap(WallClock::changed)
+                : Stream.empty();
+    }
+
+    private static Stream<Expr> changed(MergeClause clause) {
+        if (clause instanceof MergeClause.Update update) {
+            return update.assignments().stream().map(Assignment::value);
+        }
+        return clause instanceof MergeClause.Insert insert ? insert.values().stream() : Stream.empty();
+    }
+
+    private static Expr unformatted(Expr expr) {
+        if (expr instanceof Expr.Cast cast) {
+            return unformatted(cast.value());
+        }
+        return expr instanceof Expr.Call call
+                        && FORMATTING.contains(call.name())
+                        && !call.arguments().isEmpty()
+                ? unformatted(call.arguments().get(0))
+                : expr;
+    }
+}

@@ -1,0 +1,2 @@
+/** The rules, one to a file. */
+package dev.varve.check.rules;

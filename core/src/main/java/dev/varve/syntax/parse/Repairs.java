@@ -1,0 +1,195 @@
+package dev.varve.syntax.parse;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.NearMiss;
+import dev.varve.source.SourceFile;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.Statement;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads on past the slips in a statement, so that one pass finds them all. At each error it tries a few one-token
+ * edits nearby and keeps the one after which the parser gets furthest. Only tokens change, so spans stay true. What it
+ * gives is for reading: a repaired statement is never run.
+ */
+public final class Repairs {
+    private static final int MAX_EDITS = 20;
+    /** A mistyped keyword passes for a name and the next word for its alias, so the parser stumbles this late. */
+    private static final int LOOK_BACK = 3;
+    /** An edit that gains fewer tokens than this, or a guess that gains no more, has only moved the error. */
+    private static final int CONVINCING = 2;
+
+    /**
+     * @param statements what was meant, or the unparsed statement itself if that is not certain
+     * @param problems every syntax error found
+     */
+    public record Repaired(List<Statement> statements, List<Diagnostic> problems) {}
+
+    /** Replaces {@code removed} tokens at {@code at}. A sure edit leaves no doubt about what the statement means. */
+    private record Edit(int at, int removed, List<Token> added, boolean sure, Diagnostic problem) {
+        List<Token> apply(List<Token> tokens) {
+            List<Token> edited = new ArrayList<>(tokens);
+            edited.subList(at, at + removed).clear();
+            edited.addAll(at, added);
+            return edited;
+        }
+    }
+
+    /** {@code left} counts the tokens not read, which edits before them do not change. */
+    private record Attempt(List<Token> tokens, List<Statement> statements, Optional<Diagnostic> error, int left) {}
+
+    private final SourceFile file;
+    private final Dialect dialect;
+
+    private Repairs(SourceFile file, Dialect dialect) {
+        this.file = file;
+        this.dialect = dialect;
+    }
+
+    public static Repaired of(Statement.Unparsed broken, Dialect dialect) {
+        Span span = broken.span();
+        List<Token> tokens = Lexer.tokens(span.text(), dialect).stream()
+                .map(token -> new Token(
+                        token.kind(), token.value(), token.start() + span.start(), token.end() + span.start()))
+                .toList();
+        return new Repairs(span.file(), dialect).repair(broken, tokens);
+    }
+
+    private Repaired repair(Statement.Unparsed broken, List<Token> tokens) {
+        List<Diagnostic> problems = new ArrayList<>();
+        boolean sure = true;
+        Attempt attempt = parse(tokens);
+        while (attempt.error().isPresent()) {
+            Optional<Edit> edit = problems.size() < MAX_EDITS ? best(attempt) : Optional.empty();
+            if (edit.isEmpty()) {
+                // After a guess, an error that cannot be repaired may be the guess's own doing.
+                if (sure) {
+                    problems.add(
+                            problems.isEmpty()
+                                    ? broken.problem()
+                                    : attempt.error().get());
+                }
+                return new Repaired(List.of(broken), problems);
+            }
+            problems.add(edit.get().problem());
+            sure &= edit.get().sure();
+            attempt = parse(edit.get().apply(attempt.tokens()));
+        }
+        return problems.isEmpty()
+                ? new Repaired(List.of(broken), List.of(broken.problem()))
+                : new Repaired(sure ? attempt.statements() : List.of(broken), problems);
+    }
+
+    private Optional<Edit> best(Attempt failed) {
+        Edit best = null;
+        int least = failed.left();
+        for (Edit edit : edits(failed)) {
+            int left = parse(edit.apply(failed.tokens())).left();
+            int needed = edit.sure() ? CONVINCING : CONVINCING + 1;
+            if (left < least && (left == 0 || failed.left() - left >= needed)) {
+                best = edit;
+                least = left;
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+
+    /** Likeliest first, since the first wins a tie. */
+    private List<Edit> edits(Attempt failed) {
+        List<Token> tokens = failed.tokens();
+        int at = tokens.size() - failed.left();
+        Token found = tokens.get(at);
+        List<Edit> edits = new ArrayList<>();
+        if (found.kind() == Token.Kind.INVALID) {
+            String narrow = Normalizer.normalize(span(found).text(), Normalizer.Form.NFKC);
+            Token symbol = new Token(Token.Kind.SYMBOL, narrow, found.start(), found.end());
+            return List.of(new Edit(at, 1, List.of(symbol), true, failed.error().orElseThrow()));
+        }
+        for (int i = at; i >= Math.max(0, at - LOOK_BACK); i--) {
+            edits.addAll(respellings(tokens.get(i), i));
+        }
+        if (at == 0) {
+            return edits;
+        }
+        Token before = tokens.get(at - 1);
+        for (int i = at; i >= Math.max(0, at - 2); i--) {
+            if (tokens.get(i).is(",")) {
+                edits.add(removal(tokens.get(i), i, true));
+            }
+        }
+        if (found.kind() == Token.Kind.WORD && file.lineOf(before.end()) < file.lineOf(found.start())) {
+            edits.add(insertion(Token.Kind.SYMBOL, ";", before, at, true));
+        }
+        for (int i = at; i >= Math.max(1, at - 1); i--) {
+            edits.add(insertion(Token.Kind.SYMBOL, ",", tokens.get(i - 1), i, false));
+        }
+        for (String word : List.of("end", "then", "by")) {
+            edits.add(insertion(Token.Kind.WORD, word, before, at, false));
+        }
+        edits.add(found.is(")") ? removal(found, at, false) : insertion(Token.Kind.SYMBOL, ")", before, at, false));
+        return edits;
+    }
+
+    private List<Edit> respellings(Token word, int at) {
+        if (word.kind() != Token.Kind.WORD || Keywords.COMMON.contains(word.value())) {
+            return List.of();
+        }
+        return Keywords.COMMON.stream()
+                .filter(keyword -> NearMiss.of(word.value(), List.of(keyword)).isPresent())
+                .map(keyword -> new Edit(
+                        at,
+                        1,
+                        List.of(new Token(Token.Kind.WORD, keyword, word.start(), word.end())),
+                        true,
+                        error("`" + span(word).text() + "` is not a keyword; did you mean `" + keyword + "`?", word)
+                                .help("write `" + keyword + "`")))
+                .toList();
+    }
+
+    private Edit removal(Token token, int at, boolean sure) {
+        return new Edit(
+                at,
+                1,
+                List.of(),
+                sure,
+                error("unexpected `" + token.value() + "`", token).help("remove it"));
+    }
+
+    private Edit insertion(Token.Kind kind, String text, Token after, int at, boolean sure) {
+        String word = span(after).text().lines().findFirst().orElse("");
+        return new Edit(
+                at,
+                0,
+                List.of(new Token(kind, text, after.end(), after.end())),
+                sure,
+                error("expected `" + text + "` after `" + word + "`", after).help("add the missing `" + text + "`"));
+    }
+
+    private Attempt parse(List<Token> tokens) {
+        Cursor in = new Cursor(file, dialect, tokens);
+        List<Statement> statements = new ArrayList<>();
+        try {
+            do {
+                statements.add(new StatementParser(in).statement());
+                if (!in.atStatementEnd()) {
+                    throw in.expected("the end of the statement");
+                }
+            } while (in.accept(";") && !in.is(Token.Kind.END));
+            return new Attempt(tokens, statements, Optional.empty(), 0);
+        } catch (SyntaxError error) {
+            return new Attempt(tokens, statements, Optional.of(error.diagnostic()), tokens.size() - in.mark());
+        }
+    }
+
+    private Diagnostic error(String message, Token at) {
+        return Diagnostic.error("syntax", message).at(span(at));
+    }
+
+    private Span span(Token token) {
+        return file.span(token.start(), token.end());
+    }
+}

@@ -1,0 +1,11 @@
+== in two tables
+create table a (id int);
+create table b (id int);
+select id from a join b on a.id = b.id; -- ! ambiguous-column: `a.id` or `b.id`
+== one alias for two tables
+select x.v from a x join b x on true; -- ! ambiguous-column: its own alias
+== quiet: USING, and tables of unknown columns
+create table a (id int);
+create table b (id int);
+select id from a join b using (id);
+select v from c join d on c.k = d.k;

@@ -1,0 +1,25 @@
+== a difference, a start, a wrapped column
+select sum(if(datediff('${dt}', created) <= 30, 1, 0)) from t; -- ! open-ended-window: `created`
+select 1 from t where dt >= date_sub('${dt}', 6); -- ! open-ended-window
+select 1 from t where date_sub('${dt}', 6) < to_date(paid); -- ! open-ended-window
+== an end on another table does not close it
+select 1 from t join u on t.k = u.k and u.dt = '${dt}'
+where t.dt > date_sub('${dt}', 7); -- ! open-ended-window
+== nor does an end in another sum
+select sum(if(created <= '${dt}', 1, 0)),
+  sum(if(datediff('${dt}', created) < 7, 1, 0)) from t; -- ! open-ended-window
+== quiet: closed
+select 1 from t where dt >= date_sub('${dt}', 6) and dt <= '${dt}';
+select 1 from t where dt between date_sub('${dt}', 6) and '${dt}';
+select 1 from t where datediff('${dt}', created) between 0 and 30;
+select sum(if(datediff('${dt}', created) <= 30 and datediff('${dt}', created) >= 0, 1, 0)) from t;
+select case when created > '${dt}' then 0 when datediff('${dt}', created) < 7 then 1 end from t;
+== quiet: a snapshot, also through a subquery or a scratch table
+select 1 from t where dt = '${dt}' and created >= date_sub('${dt}', 6);
+select sum(if(day > date_sub('${dt}', 6), 1, 0)) from (select to_date(created) as day from t where dt <= '${dt}') x;
+create temporary table mine as select * from t where dt = '${dt}';
+select 1 from mine where created > date_sub('${dt}', 6);
+== quiet: still valid, or older than
+select 1 from t where end_date >= '${dt}';
+select 1 from t where to_date(opened) <= '${dt}' and to_date(closed) >= '${dt}';
+select 1 from t where datediff('${dt}', created) > 30;

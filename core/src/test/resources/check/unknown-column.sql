@@ -1,0 +1,19 @@
+== read
+create table t (amount int, id int) partitioned by (dt string);
+select amuont from t; -- ! unknown-column: did you mean `amount`?
+select x.amount from (select id from t) x; -- ! unknown-column: in `x`
+== written
+create table t (amount int) partitioned by (dt string);
+insert into t partition (dt = '1') (amuont) values (1); -- ! unknown-column: `amount`
+insert overwrite table t partition (ds = '1') select 1, 2; -- ! unknown-column: `ds`
+== declared in another file
+select nope from t; -- ! unknown-column
+-- file
+create table t (id int);
+== quiet: an unknown table might have it, or a parameter completes it
+create table t (id int);
+select anything from t join u on t.id = u.id;
+select id_${n} from t;
+select id as k from t order by k;
+alter table t add columns (more int);
+select more from t;
