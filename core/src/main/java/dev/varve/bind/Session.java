@@ -57,6 +57,12 @@ public final class Session implements Catalog {
     /** Binds a statement, then takes on what it does to the catalog. */
     public Binding advance(Statement statement) {
         Binding binding = bind(statement);
+        apply(statement, binding);
+        return binding;
+    }
+
+    /** Takes on what a statement that is already bound does to the catalog. */
+    public void apply(Statement statement, Binding binding) {
         if (statement instanceof Statement.Use use) {
             database = use.database().key();
         } else if (statement instanceof Statement.CreateTable create) {
@@ -68,7 +74,6 @@ public final class Session implements Catalog {
         } else if (statement instanceof Statement.Alter alter) {
             alter(resolve(alter.table()), alter.change());
         }
-        return binding;
     }
 
     private void create(TableRef table, Set<Statement.Flag> flags, Optional<TableSchema> schema) {

@@ -1,0 +1,115 @@
+package dev.varve.footprint;
+
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+
+/** One place where a statement reads or writes a table, for any date. Compared by identity. */
+public final class Access {
+    /** How the statement comes to the table. */
+    public enum Route {
+        NAMED,
+        /** It names a view. Other accesses stand for the view's own tables, where its text is known. */
+        VIEW,
+        /** Through a view that was there before the script. */
+        STORED_VIEW
+    }
+
+    private final TableRef written;
+    private final TableName table;
+    private final Footprint.Kind kind;
+    private final Condition<Column> condition;
+    private final Route route;
+    private final Site site;
+
+    /** The statement that an access belongs to, and the database that was current there. */
+    record Site(int statement, String database, Dialect dialect) {}
+
+    Access(TableRef written, Footprint.Kind kind, Condition<Column> condition, Route route, Site site) {
+        this.written = written;
+        this.table = TableName.of(written, site.database());
+        this.kind = kind;
+        this.condition = condition;
+        this.route = route;
+        this.site = site;
+    }
+
+    /** The table, with any {@code ${key}} still in its name. */
+    public TableName table() {
+        return table;
+    }
+
+    public Footprint.Kind kind() {
+        return kind;
+    }
+
+    public Route route() {
+        return route;
+    }
+
+    /** The statement's position in its script, from 0. */
+    public int statement() {
+        return site.statement();
+    }
+
+    public Span span() {
+        return written.span();
+    }
+
+    public boolean hasDatedName() {
+        return table.name().contains("${") || table.database().contains("${");
+    }
+
+    /** Whether nothing narrows it on any date. */
+    public boolean isWhole() {
+        return condition.isAlways();
+    }
+
+    /** The columns that are given, or compared with, a value that depends on the date. */
+    public Set<String> datedColumns() {
+        Set<String> columns = new TreeSet<>();
+        for (Condition.Atom<Column> atom : condition.atoms()) {
+            if (atom.form() != Condition.Atom.Form.OPAQUE && Parameters.occurIn(atom.value())) {
+                columns.add(atom.column().name());
+            }
+        }
+        return columns;
+    }
+
+    /** @param fill replaces each {@code ${key}} by its value on the date */
+    public Footprint on(UnaryOperator<String> fill) {
+        return new Footprint(table(fill), kind, region(fill), site.statement(), span());
+    }
+
+    TableName table(UnaryOperator<String> fill) {
+        if (!hasDatedName()) {
+            return table;
+        }
+        List<Name> parts = new ArrayList<>();
+        for (Name part : written.parts()) {
+            parts.add(Name.of(fill.apply(part.text())));
+        }
+        return TableName.of(new TableRef(Span.NONE, parts), site.database());
+    }
+
+    Region region(UnaryOperator<String> fill) {
+        return new Regions(site.dialect(), fill).of(condition);
+    }
+
+    Condition<Column> condition() {
+        return condition;
+    }
+
+    @Override
+    public String toString() {
+        return kind + " " + table;
+    }
+}

@@ -1,0 +1,136 @@
+package dev.varve.footprint;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.Field;
+import dev.varve.bind.Session;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.footprint.Condition.Atom;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Records the scans of one statement as accesses, and goes on into views. */
+final class Reads implements Pushdown.Listener {
+    private final Session session;
+    private final Views views;
+    private final Access.Site site;
+    private final List<Access> accesses;
+
+    /** The views that are being read through. */
+    private final List<TableName> path;
+
+    /** Where the statement names the stored view that is being read through. */
+    private final @Nullable Span storedView;
+
+    Reads(Session session, Views views, Access.Site site, List<Access> accesses) {
+        this(session, views, site, accesses, List.of(), null);
+    }
+
+    private Reads(
+            Session session,
+            Views views,
+            Access.Site site,
+            List<Access> accesses,
+            List<TableName> path,
+            @Nullable Span storedView) {
+        this.session = session;
+        this.views = views;
+        this.site = site;
+        this.accesses = accesses;
+        this.path = path;
+        this.storedView = storedView;
+    }
+
+    @Override
+    public void scan(Relation.Table table, Condition<Field> needed) {
+        TableName name = session.resolve(table.name());
+        Condition<Column> condition = needed.map(atom -> atom.on(column(atom.column())));
+        Views.View view = views.named(name).orElse(null);
+        if (view == null) {
+            add(
+                    table.name(),
+                    tracked(
+                            condition,
+                            session.table(name)
+                                    .map(TableSchema::partitionColumns)
+                                    .orElse(List.of())),
+                    Access.Route.NAMED);
+        } else if (!path.contains(name)) {
+            add(table.name(), Condition.always(), Access.Route.VIEW);
+            expand(table, view, condition);
+        }
+    }
+
+    @Override
+    public void lookUp(Expr.Literal table) {
+        List<Name> parts =
+                Stream.of(table.value().split("\\.", -1)).map(Name::of).toList();
+        add(new TableRef(table.span(), parts), Condition.always(), Access.Route.NAMED);
+    }
+
+    private void add(TableRef table, Condition<Column> condition, Access.Route route) {
+        accesses.add(
+                storedView == null
+                        ? new Access(table, Footprint.Kind.READ, condition, route, site)
+                        : new Access(
+                                new TableRef(storedView, table.parts()),
+                                Footprint.Kind.READ,
+                                condition,
+                                route == Access.Route.VIEW ? route : Access.Route.STORED_VIEW,
+                                site));
+    }
+
+    private void expand(Relation.Table table, Views.View view, Condition<Column> condition) {
+        Session inside = new Session(session, session.dialect(), view.database());
+        Binding binding = inside.bind(new Statement.Select(Span.NONE, view.query()));
+        List<Field> outputs = binding.outputs(view.query());
+        List<String> names =
+                view.columns().isEmpty() ? outputs.stream().map(Field::name).toList() : view.columns();
+        boolean aligned = view.columns().isEmpty()
+                || (names.size() == outputs.size() && outputs.stream().noneMatch(Field::isWildcard));
+        List<TableName> deeper = new ArrayList<>(path);
+        deeper.add(session.resolve(table.name()));
+        Reads reads = new Reads(
+                inside,
+                views,
+                new Access.Site(site.statement(), view.database(), site.dialect()),
+                accesses,
+                deeper,
+                storedView == null && view.stored() ? table.name().span() : storedView);
+        new Pushdown(binding, reads).query(view.query(), condition.map(atom -> {
+            int position = names.indexOf(atom.column().name());
+            return aligned && position >= 0 ? atom.on(outputs.get(position)) : Condition.unknown();
+        }));
+    }
+
+    /** The stored column behind a field of a table, which an alias may have renamed. */
+    static Column column(Field field) {
+        Field stored = Facts.passed(field).orElse(field);
+        return new Column(stored.origin() instanceof Field.Origin.Stored ? stored.name() : "", stored.type(), "");
+    }
+
+    /** Keeps what is said of the partition columns or, where none are known, of any column compared with a constant. */
+    private static Condition<Column> tracked(Condition<Column> condition, List<Column> partitionColumns) {
+        Set<String> names = new HashSet<>();
+        partitionColumns.forEach(column -> names.add(column.name()));
+        if (partitionColumns.isEmpty()) {
+            for (Atom<Column> atom : condition.atoms()) {
+                if (atom.form() != Atom.Form.OPAQUE || Parameters.occurIn(atom.value())) {
+                    names.add(atom.column().name());
+                }
+            }
+        }
+        return condition.map(atom -> names.contains(atom.column().name()) ? atom : Condition.always());
+    }
+}

@@ -1,0 +1,94 @@
+package dev.varve.footprint;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.Session;
+import dev.varve.footprint.Footprint.Kind;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** A script, parsed and bound once, and what it reads and writes on any date. Compared by identity. */
+public final class ScriptFootprint {
+    private final Script script;
+    private final List<BoundStatement> statements;
+    private final List<Access> accesses;
+    private final ScratchTables scratch;
+
+    private ScriptFootprint(Script script, List<BoundStatement> statements) {
+        this.script = script;
+        this.statements = statements;
+        List<Access> all = new ArrayList<>();
+        for (BoundStatement statement : statements) {
+            all.addAll(statement.accesses());
+        }
+        this.accesses = List.copyOf(all);
+        this.scratch = ScratchTables.of(statements);
+    }
+
+    /** @param database what unqualified names mean when the script starts */
+    public static ScriptFootprint of(Script script, Catalog catalog, String database) {
+        return new ScriptFootprint(
+                script,
+                BoundStatement.of(
+                        Parser.script(script.symbolic(), script.dialect()),
+                        new Session(catalog, script.dialect(), database)));
+    }
+
+    public Script script() {
+        return script;
+    }
+
+    public List<BoundStatement> statements() {
+        return statements;
+    }
+
+    /** Those of every statement, in order. */
+    public List<Access> accesses() {
+        return accesses;
+    }
+
+    public ScratchTables scratch() {
+        return scratch;
+    }
+
+    public Footprint on(Access access, RunDate date) {
+        return access.on(fill(date));
+    }
+
+    /** One footprint for each of {@link #accesses()}, in the same order. Only here is a refill told from an append. */
+    public List<Footprint> on(RunDate date) {
+        UnaryOperator<String> fill = fill(date);
+        List<Footprint> footprints = new ArrayList<>();
+        for (Access access : accesses) {
+            Footprint found = access.on(fill);
+            footprints.add(
+                    found.kind() == Kind.APPEND && isCleared(found, footprints)
+                            ? new Footprint(found.table(), Kind.REFILL, found.region(), found.statement(), found.span())
+                            : found);
+        }
+        return footprints;
+    }
+
+    private static boolean isCleared(Footprint append, List<Footprint> earlier) {
+        for (Footprint write : earlier) {
+            if (write.kind().clears()
+                    && write.table().equals(append.table())
+                    && write.region().covers(append.region())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    UnaryOperator<String> fill(RunDate date) {
+        return text -> script.fill(text, date);
+    }
+
+    @Override
+    public String toString() {
+        return script.name();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.varve.plan;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.template.Script;
+import java.util.List;
+
+/**
+ * Steps that, run in this order, leave every table as the ascending day-by-day loop would.
+ *
+ * @param skipped files of a folder that have no date parameter: read for their tables, never run
+ * @param warnings what the user should know before the run
+ */
+public record Plan(List<PlanStep> steps, List<Script> skipped, List<Diagnostic> warnings) {
+    public Plan {
+        steps = List.copyOf(steps);
+        skipped = List.copyOf(skipped);
+        warnings = List.copyOf(warnings);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.varve.plan;
+
+import dev.varve.footprint.Footprint;
+import dev.varve.footprint.ScriptFootprint;
+import dev.varve.fuse.Fusion;
+import dev.varve.source.Diagnostic;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Some statements of one script, for some dates. Usually it is all of the statements. */
+public sealed interface PlanStep {
+    ScriptFootprint footprint();
+
+    /** Ascending, and never empty. */
+    List<RunDate> dates();
+
+    /** Ascending positions among the script's statements, from 0. The SET and USE statements that it needs are included. */
+    List<Integer> statements();
+
+    /** The positions in the plan of earlier steps that must have succeeded; those have their own in turn. */
+    List<Integer> after();
+
+    /** The same work, waiting for other steps. */
+    PlanStep after(List<Integer> steps);
+
+    default Script script() {
+        return footprint().script();
+    }
+
+    default RunDate from() {
+        return dates().get(0);
+    }
+
+    default RunDate to() {
+        return dates().get(dates().size() - 1);
+    }
+
+    /** What the step's statements read and write for one of its dates, scratch tables included. */
+    default List<Footprint> footprints(RunDate date) {
+        List<Footprint> own = new ArrayList<>();
+        for (Footprint found : footprint().on(date)) {
+            if (statements().contains(found.statement())) {
+                own.add(found);
+            }
+        }
+        return own;
+    }
+
+    /** A few statements that do the work of all the dates. */
+    record Fused(
+            ScriptFootprint footprint,
+            List<RunDate> dates,
+            List<Integer> statements,
+            Fusion.Fused fusion,
+            List<Integer> after)
+            implements PlanStep {
+        @Override
+        public PlanStep after(List<Integer> steps) {
+            return new Fused(footprint, dates, statements, fusion, steps);
+        }
+    }
+
+    /** The statements as written, for one date after another. The reason says why they are not fused. */
+    record Daily(
+            ScriptFootprint footprint,
+            List<RunDate> dates,
+            List<Integer> statements,
+            Diagnostic reason,
+            List<Integer> after)
+            implements PlanStep {
+        @Override
+        public PlanStep after(List<Integer> steps) {
+            return new Daily(footprint, dates, statements, reason, steps);
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.varve.plan;
+
+import dev.varve.template.RunDate;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Which of the scripts run, and how.
+ *
+ * @param only paths, globs or written tables that pick scripts; none picks them all
+ * @param exclude the same, for scripts to leave out
+ * @param downstream whether to add the scripts that read what the picked ones write
+ * @param changed {@code TABLE} or {@code TABLE.COLUMN}, corrected for the range's dates: only what that reaches is run
+ * @param until the last date that a change is followed to
+ */
+public record Selection(
+        List<String> only,
+        List<String> exclude,
+        boolean downstream,
+        List<String> changed,
+        Optional<RunDate> until,
+        boolean fuse) {
+    public static final Selection ALL = new Selection(List.of(), List.of(), false, List.of(), Optional.empty(), true);
+
+    public Selection withoutFusion() {
+        return new Selection(only, exclude, downstream, changed, until, false);
+    }
+}
