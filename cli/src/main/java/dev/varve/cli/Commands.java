@@ -12,6 +12,7 @@ final class Commands {
     static Map<String, Function<Terminal, Callable<Integer>>> all() {
         Map<String, Function<Terminal, Callable<Integer>>> commands = new LinkedHashMap<>();
         commands.put("check", CheckCommand::new);
+        commands.put("render", RenderCommand::new);
         return commands;
     }
 }

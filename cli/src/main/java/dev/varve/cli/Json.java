@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,11 @@ final class Json {
         }
     }
 
+    /** An array whose items are made as they are printed, so that it need not fit in memory. */
+    interface Items {
+        void forEach(Consumer<Object> item);
+    }
+
     private final JsonGenerator json;
 
     private Json(JsonGenerator json) {
@@ -75,12 +81,10 @@ final class Json {
             json.setPrettyPrinter(new DefaultPrettyPrinter(separators)
                     .withObjectIndenter(lines)
                     .withArrayIndenter(lines));
-            new Json(json).write(result);
+            new Json(json).writeUnchecked(result);
             json.writeRaw('\n');
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
         }
     }
 
@@ -100,9 +104,11 @@ final class Json {
         } else if (value instanceof Map<?, ?> map) {
             writeMap(map);
         } else if (value instanceof Stream<?> stream) {
-            writeArray(once(stream));
-        } else if (value instanceof Iterable<?> items && !(value instanceof Path)) {
+            writeArray(stream::forEachOrdered);
+        } else if (value instanceof Items items) {
             writeArray(items);
+        } else if (value instanceof Iterable<?> items && !(value instanceof Path)) {
+            writeArray(items::forEach);
         } else if (value instanceof Record fields && !(value instanceof RunDate)) {
             writeRecord(fields);
         } else {
@@ -110,16 +116,20 @@ final class Json {
         }
     }
 
-    private static <T> Iterable<T> once(Stream<T> stream) {
-        return stream::iterator;
+    private void writeArray(Items items) throws IOException {
+        json.writeStartArray();
+        items.forEach(this::writeUnchecked);
+        json.writeEndArray();
     }
 
-    private void writeArray(Iterable<?> items) throws IOException, ReflectiveOperationException {
-        json.writeStartArray();
-        for (Object item : items) {
-            write(item);
+    private void writeUnchecked(@Nullable Object value) {
+        try {
+            write(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
         }
-        json.writeEndArray();
     }
 
     private void writeMap(Map<?, ?> map) throws IOException, ReflectiveOperationException {

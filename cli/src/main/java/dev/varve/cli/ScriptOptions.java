@@ -8,6 +8,7 @@ import dev.varve.template.DialectNames;
 import dev.varve.template.Scheduler;
 import dev.varve.template.Settings;
 import java.nio.charset.Charset;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,12 @@ final class ScriptOptions {
             description = "dataworks, dolphinscheduler or airflow, for text that they read differently.")
     private @Nullable Scheduler scheduler;
 
+    @Option(
+            names = "--scheduled-at",
+            paramLabel = "HH:MM",
+            description = "When the scheduler starts the scripts, for expressions with hours. Default: 00:00.")
+    private @Nullable LocalTime scheduledAt;
+
     @Option(names = "--encoding", paramLabel = "NAME", description = "Of input files, such as GBK. Default: UTF-8.")
     private @Nullable Charset encoding;
 
@@ -68,6 +75,7 @@ final class ScriptOptions {
         }
         settings = dialect().map(settings::withDialect).orElse(settings);
         settings = scheduler == null ? settings : settings.withScheduler(scheduler);
+        settings = scheduledAt == null ? settings : settings.withScheduledAt(scheduledAt);
         return encoding == null ? settings : settings.withEncoding(encoding);
     }
 

@@ -5,18 +5,30 @@ import java.util.List;
 
 /** Builds text from pieces of a file and replacements for them, so that messages can point back into that file. */
 public final class DerivedText {
-    private final SourceFile parent;
+    private final SourceFile first;
+    private SourceFile parent;
     private final StringBuilder text = new StringBuilder();
     private final List<Piece> pieces = new ArrayList<>();
 
     public DerivedText(SourceFile parent) {
+        this.first = parent;
         this.parent = parent;
+    }
+
+    /** Takes the pieces that follow from another file, such as one that the first includes. */
+    public DerivedText from(SourceFile other) {
+        parent = other;
+        return this;
+    }
+
+    public int length() {
+        return text.length();
     }
 
     /** Appends the parent's text from {@code start} to {@code end}. */
     public DerivedText copy(int start, int end) {
         if (start < end) {
-            pieces.add(new Piece(text.length(), start, end, true));
+            pieces.add(new Piece(text.length(), parent, start, end, true));
             text.append(parent.text(), start, end);
         }
         return this;
@@ -25,17 +37,17 @@ public final class DerivedText {
     /** Appends text that stands for the parent's text from {@code start} to {@code end}. */
     public DerivedText replace(int start, int end, String replacement) {
         if (!replacement.isEmpty()) {
-            pieces.add(new Piece(text.length(), start, end, false));
+            pieces.add(new Piece(text.length(), parent, start, end, false));
             text.append(replacement);
         }
         return this;
     }
 
     public SourceFile build() {
-        return new SourceFile(parent.name(), text.toString(), new Mapping(parent, List.copyOf(pieces)));
+        return new SourceFile(first.name(), text.toString(), new Mapping(first, List.copyOf(pieces)));
     }
 
-    record Piece(int offset, int parentStart, int parentEnd, boolean copied) {
+    record Piece(int offset, SourceFile parent, int parentStart, int parentEnd, boolean copied) {
         int startOf(int at) {
             return copied ? Math.min(parentStart + at - offset, parentEnd) : parentStart;
         }
@@ -50,9 +62,11 @@ public final class DerivedText {
             if (pieces.isEmpty()) {
                 return parent.span(0, 0);
             }
-            int start = pieceAt(span.start()).startOf(span.start());
-            int end = pieceAt(Math.max(span.start(), span.end() - 1)).endOf(span.end());
-            return parent.span(start, Math.max(start, end));
+            Piece head = pieceAt(span.start());
+            Piece tail = pieceAt(Math.max(span.start(), span.end() - 1));
+            int start = head.startOf(span.start());
+            int end = tail.parent() == head.parent() ? tail.endOf(span.end()) : head.parentEnd();
+            return head.parent().span(start, Math.max(start, end));
         }
 
         private Piece pieceAt(int offset) {

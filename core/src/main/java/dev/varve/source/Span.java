@@ -41,6 +41,6 @@ public record Span(SourceFile file, int start, int end, boolean verbatim) {
 
     @Override
     public String toString() {
-        return isKnown() ? file.name() + ":" + line() + ":" + column() : "generated SQL";
+        return isKnown() ? original().file.name() + ":" + line() + ":" + column() : "generated SQL";
     }
 }

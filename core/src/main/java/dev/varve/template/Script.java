@@ -4,6 +4,7 @@ import dev.varve.source.DerivedText;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.SourceFile;
+import dev.varve.source.UsageException;
 import dev.varve.source.VarveException;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +45,7 @@ public final class Script {
     }
 
     public Dialect dialect() {
-        return settings.dialect();
+        return sql.dialect();
     }
 
     /** The step that {@code varve.toml} gives this script in place of the range's. */
@@ -54,12 +55,29 @@ public final class Script {
 
     /** The dates for which this script runs. With a step of its own, it is dated the start of each period. */
     public List<RunDate> dates(DateRange range) {
-        return step().map(range::periods).orElseGet(range::dates);
+        List<RunDate> dates = step().map(range::periods).orElseGet(range::dates);
+        if (step().orElse(range.step()) == Step.HOUR && dates.size() > 1 && isDated() && !changesByHour(range.from())) {
+            throw new UsageException(
+                    Diagnostic.error("range", name() + " would be the same SQL for every hour of a day")
+                            .help(
+                                    "spell --from with its hour, as in 2024022900, or give a parameter the hour: -p 'hour=${hh24}'"));
+        }
+        return dates;
     }
 
     /** Whether it was found in a folder rather than named by the user. */
     public boolean inFolder() {
         return inFolder;
+    }
+
+    /** Whether it holds no statement: nothing but comments, or a shell script that calls no engine. */
+    public boolean isEmpty() {
+        return sql.isEmpty();
+    }
+
+    /** Whether its last statement has no semicolon. */
+    public boolean isUnterminated() {
+        return sql.isUnterminated();
     }
 
     public boolean isDated() {
@@ -82,6 +100,11 @@ public final class Script {
     /** Each place in {@link #symbolic()} that changes from run to run, in order. */
     public List<Slot> slots() {
         return sql.slots();
+    }
+
+    /** Whether the key depends on the date, even if it stands only in comments. */
+    public boolean hasValue(String key) {
+        return sql.values().containsKey(key);
     }
 
     public String value(String key, RunDate date) {
@@ -115,7 +138,7 @@ public final class Script {
         DerivedText text = new DerivedText(symbolic());
         int done = 0;
         for (Slot slot : slots()) {
-            if (sql.values().containsKey(slot.key())) {
+            if (hasValue(slot.key())) {
                 text.copy(done, slot.start()).replace(slot.start(), slot.end(), value(slot.key(), date));
                 done = slot.end();
             }
@@ -141,6 +164,12 @@ public final class Script {
     /** Why running this script's SQL is not the same as running the script: it is a shell script that does more. */
     public Optional<Diagnostic> backfillRefusal() {
         return sql.refusal();
+    }
+
+    private boolean changesByHour(RunDate date) {
+        RunDate midnight = Step.DAY.startOf(date);
+        return dateKeys().stream()
+                .anyMatch(key -> !value(key, midnight).equals(value(key, midnight.plus(1, Step.HOUR))));
     }
 
     @Override

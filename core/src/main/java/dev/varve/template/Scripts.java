@@ -7,6 +7,8 @@ import dev.varve.source.VarveException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Loads the scripts at the paths that a user names. */
 public final class Scripts {
@@ -20,11 +22,17 @@ public final class Scripts {
         }
     }
 
-    /** Files in the order given; a folder stands for its scripts, sorted by path. Fails if any cannot be read. */
+    /** Files in the order given; a folder stands for its scripts, sorted by path. Fails on an unreadable or empty one. */
     public static List<Script> load(List<Path> paths, Settings settings) {
         Loaded loaded = loadReadable(paths, settings);
         if (!loaded.unreadable().isEmpty()) {
             throw new VarveException(loaded.unreadable());
+        }
+        for (Script script : loaded.scripts()) {
+            if (script.isEmpty() && !script.inFolder()) {
+                Diagnostic empty = Diagnostic.error("empty", script.name() + " is empty: it holds no SQL");
+                throw new VarveException(script.problems().isEmpty() ? List.of(empty) : script.problems());
+            }
         }
         return loaded.scripts();
     }
@@ -33,12 +41,13 @@ public final class Scripts {
     public static Loaded loadReadable(List<Path> paths, Settings settings) {
         List<Script> scripts = new ArrayList<>();
         List<Diagnostic> unreadable = new ArrayList<>();
+        Set<Path> named = paths.stream().map(Path::normalize).collect(Collectors.toSet());
+        FolderSettings folders = new FolderSettings(settings.encoding());
         for (Path path : ScriptFiles.find(paths, unreadable::add)) {
+            Settings own = settings.over(folders.of(path));
             try {
-                SourceFile source = SourceReader.read(path, settings.encoding());
-                boolean inFolder =
-                        paths.stream().noneMatch(named -> named.normalize().equals(path));
-                scripts.add(new Script(source, settings, Symbolic.of(source, settings), inFolder));
+                SourceFile source = SourceReader.read(path, own.encoding());
+                scripts.add(new Script(source, own, Symbolic.of(source, own), !named.contains(path)));
             } catch (VarveException e) {
                 unreadable.addAll(e.diagnostics());
             }

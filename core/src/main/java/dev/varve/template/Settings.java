@@ -3,6 +3,7 @@ package dev.varve.template;
 import dev.varve.source.Dialect;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalTime;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -27,7 +28,7 @@ public final class Settings {
     }
 
     public Dialect dialect() {
-        return values.dialect.orElse(values.defaultDialect);
+        return values.dialect.or(() -> values.defaultDialect).orElse(Dialect.HIVE);
     }
 
     /** Each is a constant, or holds a scheduler's expression. */
@@ -62,6 +63,16 @@ public final class Settings {
         return values.step;
     }
 
+    /** The time of day at which the scheduler starts the script. */
+    public Optional<LocalTime> scheduledAt() {
+        return values.scheduledAt;
+    }
+
+    /** How far apart the runs are. */
+    Step interval() {
+        return values.step.orElse(values.rangeStep);
+    }
+
     public DateSpelling spelling() {
         return values.spelling;
     }
@@ -72,7 +83,7 @@ public final class Settings {
 
     /** The dialect of a script for which neither these settings nor {@code varve.toml} name one. */
     public Settings withDefaultDialect(Dialect dialect) {
-        return with(copy -> copy.defaultDialect = dialect);
+        return with(copy -> copy.defaultDialect = Optional.of(dialect));
     }
 
     public Settings withParameter(String name, String value) {
@@ -109,6 +120,10 @@ public final class Settings {
         return with(copy -> copy.scheduler = Optional.of(scheduler));
     }
 
+    public Settings withScheduledAt(LocalTime time) {
+        return with(copy -> copy.scheduledAt = Optional.of(time));
+    }
+
     public Settings withDelimiters(Delimiters delimiters) {
         return with(copy -> copy.delimiters = Optional.of(delimiters));
     }
@@ -123,7 +138,7 @@ public final class Settings {
 
     /** Spells the business date as the range was typed. Without this it is ISO. */
     public Settings spelledAs(DateRange range) {
-        return withSpelling(range.spelling());
+        return withSpelling(range.spelling()).with(copy -> copy.rangeStep = range.step());
     }
 
     /** These settings, with whatever they leave open taken from weaker ones. */
@@ -136,6 +151,8 @@ public final class Settings {
             copy.encoding = copy.encoding.or(() -> named.encoding);
             copy.scheduler = copy.scheduler.or(() -> named.scheduler);
             copy.delimiters = copy.delimiters.or(() -> named.delimiters);
+            copy.defaultDialect = copy.defaultDialect.or(() -> named.defaultDialect);
+            copy.scheduledAt = copy.scheduledAt.or(() -> named.scheduledAt);
             copy.step = copy.step.or(() -> named.step);
         });
     }
@@ -152,7 +169,9 @@ public final class Settings {
         final Set<String> dateParameters = new LinkedHashSet<>();
         final Set<String> rowParameters = new LinkedHashSet<>();
         Optional<Dialect> dialect = Optional.empty();
-        Dialect defaultDialect = Dialect.HIVE;
+        Optional<Dialect> defaultDialect = Optional.empty();
+        Optional<LocalTime> scheduledAt = Optional.empty();
+        Step rangeStep = Step.DAY;
         Optional<Charset> encoding = Optional.empty();
         Optional<Scheduler> scheduler = Optional.empty();
         Optional<Delimiters> delimiters = Optional.empty();
@@ -170,6 +189,8 @@ public final class Settings {
             copy.scheduler = scheduler;
             copy.delimiters = delimiters;
             copy.step = step;
+            copy.rangeStep = rangeStep;
+            copy.scheduledAt = scheduledAt;
             copy.spelling = spelling;
             return copy;
         }

@@ -3,62 +3,259 @@ package dev.varve.template;
 import dev.varve.source.DerivedText;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.SourceFile;
+import dev.varve.source.SourceReader;
+import dev.varve.source.Span;
+import dev.varve.source.VarveException;
+import dev.varve.template.Reference.Kind;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** Replaces a script's parameters by their values, or by keys where the value depends on the date. */
+/** Writes a script's symbolic text: constants in place of parameters, and keys for what changes from run to run. */
 final class Substitution {
-    private static final Set<String> DATE_NAMES =
-            Set.of("bizdate", "biz_date", "dt", "ds", "do_date", "etl_date", "data_date");
-    private static final Pattern REFERENCE = Pattern.compile("\\$\\{(?:hivevar:|hiveconf:)?([^}$\\s]+)}");
+    private static final int MAX_MEGABYTES = 2 * SourceReader.MAX_MEGABYTES;
 
-    private final SourceFile source;
     private final Settings settings;
+    private final Parameters parameters;
+    private final DerivedText out;
+    private final List<Slot> slots = new ArrayList<>();
+    private final Map<String, Span> firstUses = new LinkedHashMap<>();
+    private final Map<String, Diagnostic> problems = new LinkedHashMap<>();
+    private SqlScanner scanner;
+    private boolean anyStatement;
 
-    Substitution(SourceFile source, Settings settings) {
-        this.source = source;
+    Substitution(SourceFile script, Settings settings, Parameters parameters) {
         this.settings = settings;
+        this.parameters = parameters;
+        this.out = new DerivedText(script);
+        this.scanner = new SqlScanner(settings.dialect(), statement -> {});
     }
 
-    Symbolic run() {
-        DerivedText out = new DerivedText(source);
-        SqlScanner scanner = new SqlScanner(settings.dialect(), statement -> {});
-        List<Slot> slots = new ArrayList<>();
-        Map<String, DateValue> values = new LinkedHashMap<>();
-        List<Diagnostic> problems = new ArrayList<>();
+    /** Appends the SQL of one engine session. */
+    void add(SourceFile sql, Variables variables) {
+        scanner = new SqlScanner(settings.dialect(), statement -> {
+            anyStatement |= !statement.isEmpty();
+            variables.observe(statement);
+        });
+        Resolver resolver = new Resolver(parameters, variables);
+        String text = sql.text();
+        out.from(sql);
         int done = 0;
-        int length = 0;
-        for (Matcher found = REFERENCE.matcher(source.text()); found.find(); done = found.end()) {
-            scanner.read(source.text(), done, found.start());
-            length += found.start() - done;
-            String name = found.group(1);
-            String text = "${" + name + "}";
-            String constant = settings.parameters().get(name);
-            if (constant != null) {
-                text = scanner.place().escape(constant, settings.dialect());
-            } else if (DATE_NAMES.contains(name) || settings.dateParameters().contains(name)) {
-                values.put(name, settings.spelling()::spell);
-                slots.add(new Slot(length, length + text.length(), name, scanner.place()));
-            } else if (!scanner.place().isComment()) {
-                problems.add(Diagnostic.error("unknown-parameter", "parameter `" + name + "` has no value")
-                        .at(source.span(found.start(), found.end())));
+        for (Reference found :
+                settings.delimiters().map(marks -> Glue.references(text, marks)).orElseGet(() -> References.in(text))) {
+            Reference reference = found.kind() == Kind.RAW && isDolphin() ? withQuotes(found, text, done) : found;
+            copy(text, done, reference.start());
+            done = reference.end();
+            Span at = sql.span(reference.start(), reference.end());
+            Optional<List<Part>> value = value(reference, resolver, at);
+            if (value.isPresent()) {
+                write(reference.kind() == Kind.LITERAL ? value.get() : inContext(value.get(), reference, at), at);
+            } else if (reference.kind() == Kind.NAME
+                    && !at.text().startsWith("${")
+                    && !scanner.place().isComment()) {
+                write(List.of(new Part.Sql("${" + reference.body() + "}")), at);
+            } else {
+                copy(text, reference.start(), done);
             }
-            out.copy(done, found.start()).replace(found.start(), found.end(), text);
-            scanner.read(text);
-            length += text.length();
         }
-        List<String> keys = slots.stream()
-                .filter(slot -> !slot.place().isComment())
-                .map(Slot::key)
-                .distinct()
-                .toList();
+        copy(text, done, text.length());
+    }
+
+    Symbolic finish(List<Diagnostic> earlier, Optional<Diagnostic> refusal) {
+        Map<String, DateValue> values = Map.copyOf(parameters.values());
+        List<String> dateKeys =
+                firstUses.keySet().stream().filter(values::containsKey).toList();
+        firstUses.forEach((key, at) -> parameters.doubtAbout(key).ifPresent(doubt -> report(doubt.at(at))));
+        List<String> assumed = dateKeys.stream().filter(parameters::isAssumed).toList();
+        if (assumed.size() > 1) {
+            report(Diagnostic.error(
+                            "ambiguous-date",
+                            "`" + assumed.get(0) + "` and `" + assumed.get(1) + "` could each be the business date")
+                    .at(firstUses.getOrDefault(assumed.get(1), Span.NONE))
+                    .help("say what they are, for example -p '" + assumed.get(0) + "=${yyyymmdd}' -p '" + assumed.get(1)
+                            + "=${yyyy-mm-dd}'"));
+        }
+        List<Diagnostic> all = new ArrayList<>(earlier);
+        all.addAll(problems.values());
+        boolean open = !scanner.pending().toString().isBlank();
         return new Symbolic(
-                out.copy(done, source.text().length()).build(), slots, values, keys, problems, Optional.empty());
+                out.build(),
+                settings.dialect(),
+                List.copyOf(slots),
+                values,
+                dateKeys,
+                List.copyOf(all),
+                refusal,
+                !anyStatement && !open,
+                open);
+    }
+
+    private Optional<List<Part>> value(Reference reference, Resolver resolver, Span at) {
+        if (reference.kind() == Kind.RAW && !isDolphin()) {
+            if (parameters.names().contains(reference.body())
+                    && !scanner.place().isComment()) {
+                report(askForScheduler("only DolphinScheduler replaces `" + at.text() + "`")
+                        .at(at));
+            }
+            return Optional.empty();
+        }
+        if (reference.kind() == Kind.NAME
+                && resolver.variables().substitutionIsOff()
+                && Part.Key.referredTo(reference.body()).isEmpty()) {
+            report(Diagnostic.warning(
+                            "substitution-off", "the script has turned substitution off, so this stays as it is")
+                    .at(at));
+            return Optional.empty();
+        }
+        try {
+            return resolver.resolve(reference);
+        } catch (VarveException e) {
+            if (!scanner.place().isComment()) {
+                e.diagnostics().forEach(problem -> report(problem.at(at)));
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** Deals with a value that stands on its own in code, where it has to be a whole operand. */
+    private List<Part> inContext(List<Part> value, Reference reference, Span at) {
+        if (scanner.place() != Place.CODE || reference.kind() == Kind.RAW || touchesWord(at)) {
+            return value;
+        }
+        char before = lastCodeCharacter();
+        if (value.isEmpty() && "(,=<>".indexOf(before) >= 0 && !inSet() && endsOperand(at, before)) {
+            report(Diagnostic.error("empty-value", "`" + reference.body() + "` is empty, which leaves broken SQL")
+                    .at(at));
+        }
+        String sample = sample(value);
+        if (inSet() || sample.isEmpty() || sample.matches("-?\\d+(\\.\\d+)?")) {
+            return value;
+        }
+        if (isDolphin()
+                && !ScriptFiles.isShell(at.file().name())
+                && value.stream().noneMatch(Part.Sql.class::isInstance)) {
+            List<Part> bound = new ArrayList<>(value);
+            bound.add(0, new Part.Sql("'"));
+            bound.add(new Part.Sql("'"));
+            return bound;
+        }
+        if (settings.scheduler().isEmpty()
+                && "=<>".indexOf(before) >= 0
+                && value.get(0) instanceof Part.Key key
+                && parameters.isFromBrackets(key.name())) {
+            report(askForScheduler(
+                            "without quotes " + sample + " is arithmetic, except in DolphinScheduler, which quotes it")
+                    .at(at));
+        }
+        return value;
+    }
+
+    private void write(List<Part> value, Span at) {
+        for (Part part : value) {
+            if (part instanceof Part.Key key) {
+                String text = "${" + key.name() + "}";
+                slots.add(new Slot(out.length(), out.length() + text.length(), key.name(), scanner.place()));
+                if (!scanner.place().isComment()) {
+                    firstUses.putIfAbsent(key.name(), at);
+                }
+                emit(text, key.reference(), at);
+            } else if (part instanceof Part.Constant constant) {
+                String text = scanner.place().escape(constant.text(), settings.dialect());
+                emit(text, text, at);
+            } else if (part instanceof Part.Sql sql) {
+                emit(sql.text(), sql.text(), at);
+            }
+        }
+    }
+
+    private void emit(String text, String scanned, Span at) {
+        if (out.length() + text.length() > MAX_MEGABYTES << 20) {
+            throw new VarveException(
+                    Diagnostic.error("limit", "the script expands past the limit of " + MAX_MEGABYTES + " MB")
+                            .at(at));
+        }
+        out.replace(at.start(), at.end(), text);
+        scanner.read(scanned);
+    }
+
+    private void copy(String text, int start, int end) {
+        out.copy(start, end);
+        scanner.read(text, start, end);
+    }
+
+    /** Once is enough for each thing that is wrong. */
+    private void report(Diagnostic problem) {
+        problems.putIfAbsent(problem.message(), problem);
+    }
+
+    private String sample(List<Part> value) {
+        StringBuilder text = new StringBuilder();
+        for (Part part : value) {
+            if (part instanceof Part.Key key) {
+                DateValue dated = parameters.values().get(key.name());
+                text.append(dated == null ? "" : dated.on(RunDate.of(LocalDate.of(2024, 2, 29))));
+            } else if (part instanceof Part.Constant constant) {
+                text.append(constant.text());
+            }
+        }
+        return text.toString();
+    }
+
+    private boolean isDolphin() {
+        return settings.scheduler().orElse(null) == Scheduler.DOLPHINSCHEDULER;
+    }
+
+    private boolean inSet() {
+        CharSequence statement = scanner.pending();
+        return statement
+                .subSequence(0, Math.min(statement.length(), 200))
+                .toString()
+                .matches("(?is)\\s*set\\s.*");
+    }
+
+    private char lastCodeCharacter() {
+        CharSequence statement = scanner.pending();
+        int at = statement.length() - 1;
+        while (at >= 0 && Character.isWhitespace(statement.charAt(at))) {
+            at--;
+        }
+        return at < 0 ? ' ' : statement.charAt(at);
+    }
+
+    /** An empty value is fine as an optional prefix, such as {@code count(${distinct} x)}, but not as the operand. */
+    private static boolean endsOperand(Span at, char before) {
+        String text = at.file().text();
+        int next = at.end();
+        while (next < text.length() && Character.isWhitespace(text.charAt(next))) {
+            next++;
+        }
+        return "=<>".indexOf(before) >= 0 || next == text.length() || "),;".indexOf(text.charAt(next)) >= 0;
+    }
+
+    private static boolean touchesWord(Span at) {
+        String text = at.file().text();
+        return (at.start() > 0 && isInName(text.charAt(at.start() - 1)))
+                || (at.end() < text.length() && isInName(text.charAt(at.end())));
+    }
+
+    private static boolean isInName(char c) {
+        return Character.isLetterOrDigit(c) || "_.$}".indexOf(c) >= 0;
+    }
+
+    /** DolphinScheduler's {@code !{x}} swallows the quotes next to it. */
+    private static Reference withQuotes(Reference raw, String text, int done) {
+        boolean quoted = raw.start() > done
+                && raw.end() < text.length()
+                && "'\"".indexOf(text.charAt(raw.end())) >= 0
+                && text.charAt(raw.start() - 1) == text.charAt(raw.end());
+        return quoted ? new Reference(Kind.RAW, raw.start() - 1, raw.end() + 1, raw.body()) : raw;
+    }
+
+    private static Diagnostic askForScheduler(String message) {
+        return Diagnostic.error("ambiguous-scheduler", message)
+                .help("if that is what runs the script, add --scheduler dolphinscheduler");
     }
 }

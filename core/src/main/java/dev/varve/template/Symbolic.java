@@ -1,6 +1,7 @@
 package dev.varve.template;
 
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
 import dev.varve.source.SourceFile;
 import java.util.List;
 import java.util.Map;
@@ -9,13 +10,19 @@ import java.util.Optional;
 /** A script's SQL with its constants substituted, and what was learnt on the way. See {@link Script}. */
 record Symbolic(
         SourceFile text,
+        Dialect dialect,
         List<Slot> slots,
         Map<String, DateValue> values,
         List<String> dateKeys,
         List<Diagnostic> problems,
-        Optional<Diagnostic> refusal) {
+        Optional<Diagnostic> refusal,
+        boolean isEmpty,
+        boolean isUnterminated) {
 
     static Symbolic of(SourceFile source, Settings settings) {
-        return new Substitution(source, settings).run();
+        Substitution substitution = new Substitution(source, settings, new Parameters(settings));
+        substitution.add(
+                settings.delimiters().isPresent() ? Glue.trim(source) : source, new Variables(settings.dialect()));
+        return substitution.finish(List.of(), Optional.empty());
     }
 }

@@ -1,0 +1,260 @@
+package dev.varve.template;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.VarveException;
+import dev.varve.template.scheduler.Expressions;
+import dev.varve.template.scheduler.Schedule;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What one script is given from outside: the user's parameters, the business date and the schedulers' expressions. */
+public final class Parameters {
+    /** Names that stand for the business date with no option. */
+    public static final List<String> DATE_NAMES =
+            List.of("bizdate", "biz_date", "dt", "ds", "do_date", "etl_date", "data_date");
+
+    /** Hive's own limit, {@code hive.variable.substitute.depth}. */
+    static final int MAX_DEPTH = 40;
+
+    static final int MAX_PARTS = 100_000;
+
+    private final Settings settings;
+    private final Map<String, DateValue> values = new LinkedHashMap<>();
+    private final Map<String, Part.Key> keysByMeaning = new HashMap<>();
+    private final Set<String> assumed = new HashSet<>();
+    private final Set<String> fromBrackets = new HashSet<>();
+    private final Map<String, Diagnostic> doubts = new HashMap<>();
+
+    Parameters(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** The value of a name, if it has one. */
+    public Optional<List<Part>> lookUp(String name) {
+        return lookUp(name, 0);
+    }
+
+    /**
+     * The key for a value, named as close to {@code name} as is free.
+     *
+     * @param meaning equal for equal values, so that they share a key
+     */
+    public Part.Key key(String name, String meaning, DateValue value) {
+        return keysByMeaning.computeIfAbsent(meaning, unused -> {
+            String stem = identifier(name);
+            String free = stem;
+            for (int n = 2; values.containsKey(free) || settings.rowParameters().contains(free); n++) {
+                free = stem + "_" + n;
+            }
+            values.put(free, value);
+            return new Part.Key(free);
+        });
+    }
+
+    public Map<String, DateValue> values() {
+        return Collections.unmodifiableMap(values);
+    }
+
+    /** The value of a scheduler's expression, if the text is one. */
+    public Optional<List<Part>> bracketsOrBraces(boolean brackets, String body) {
+        return expression(new Reference(brackets ? Reference.Kind.BRACKETS : Reference.Kind.NAME, 0, 0, body), body, 0);
+    }
+
+    /** The value of a reference that is not a plain name, if it has one. A new key is called {@code name}. */
+    Optional<List<Part>> expression(Reference reference, String name, int depth) {
+        String body = reference.body();
+        if (reference.kind() == Reference.Kind.JINJA) {
+            Optional<List<Part>> given = jinjaVariable(body, depth);
+            if (given.isPresent()) {
+                return given;
+            }
+        }
+        LocalTime time = settings.scheduledAt().orElse(LocalTime.MIDNIGHT);
+        return read(reference, time).map(value -> {
+            Part.Key key = key(name, name + "=" + reference.kind() + body, value);
+            if (reference.kind() == Reference.Kind.BRACKETS) {
+                fromBrackets.add(key.name());
+                doubtAboutTime(reference, value).ifPresent(doubt -> doubts.put(key.name(), doubt));
+            }
+            return List.of(key);
+        });
+    }
+
+    /** Whether the key is the business date only because of its name. */
+    boolean isAssumed(String key) {
+        return assumed.contains(key);
+    }
+
+    boolean isFromBrackets(String key) {
+        return fromBrackets.contains(key);
+    }
+
+    Optional<Diagnostic> doubtAbout(String key) {
+        return Optional.ofNullable(doubts.get(key));
+    }
+
+    List<String> names() {
+        return Stream.of(
+                        settings.parameters().keySet(), settings.dateParameters(), settings.rowParameters(), DATE_NAMES)
+                .flatMap(names -> names.stream())
+                .toList();
+    }
+
+    public Diagnostic unknown(String name) {
+        String bare = Variables.bare(name);
+        return Diagnostic.error("unknown-parameter", "parameter `" + name + "` has no value")
+                .suggest(bare, names())
+                .help("give one with -p " + bare + "=VALUE, or with --date-param " + bare
+                        + " if it is the business date");
+    }
+
+    static void requireShallow(String name, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new VarveException(Diagnostic.error(
+                    "limit", "`" + name + "` refers to itself, or nests past the limit of " + MAX_DEPTH + " levels"));
+        }
+    }
+
+    static void requireFew(List<Part> parts) {
+        if (parts.size() > MAX_PARTS) {
+            throw new VarveException(
+                    Diagnostic.error("limit", "a value expands past the limit of " + MAX_PARTS + " pieces"));
+        }
+    }
+
+    private Optional<List<Part>> lookUp(String written, int depth) {
+        requireShallow(written, depth);
+        String name = settings.parameters().containsKey(written) ? written : Variables.bare(written);
+        Optional<List<Part>> given = given(name, depth);
+        if (given.isPresent()) {
+            return given;
+        }
+        if (name.startsWith("env:") || name.startsWith("system:") || name.startsWith("workflow.")) {
+            return given(name.substring(name.indexOf(name.startsWith("workflow.") ? '.' : ':') + 1), depth);
+        }
+        if (DATE_NAMES.contains(name)) {
+            Part.Key key = businessDate(name);
+            assumed.add(key.name());
+            return Optional.of(List.of(key));
+        }
+        // On its own, `${mm}` or `${dd}` is as likely to be somebody's variable as a date format.
+        boolean format = depth > 0 || name.length() > 2 || settings.scheduler().isPresent();
+        return format ? bracketsOrBraces(false, name) : Optional.empty();
+    }
+
+    private Optional<List<Part>> given(String name, int depth) {
+        for (String column : settings.rowParameters()) {
+            if (column.equalsIgnoreCase(name)
+                    && (column.equals(name) || !settings.rowParameters().contains(name))) {
+                return Optional.of(List.of(new Part.Key(column)));
+            }
+        }
+        if (settings.dateParameters().contains(name)) {
+            return Optional.of(List.of(businessDate(name)));
+        }
+        return Optional.ofNullable(settings.parameters().get(name)).map(value -> expand(name, value, depth + 1));
+    }
+
+    private Part.Key businessDate(String name) {
+        return key(name, name, settings.spelling()::spell);
+    }
+
+    /** A value from {@code -p}. If it is one expression and nothing else, its key takes the parameter's name. */
+    private List<Part> expand(String name, String value, int depth) {
+        List<Part> parts = new ArrayList<>();
+        int done = 0;
+        for (Reference reference : References.in(value)) {
+            boolean whole = reference.end() - reference.start() == value.length();
+            Optional<List<Part>> inner = expression(reference, whole ? name : reference.body(), depth);
+            if (inner.isEmpty() && reference.kind() == Reference.Kind.NAME) {
+                String other = reference.body();
+                boolean itself = other.equals(name) && DATE_NAMES.contains(name);
+                inner = itself ? Optional.of(List.of(businessDate(name))) : lookUp(other, depth);
+                if (inner.isEmpty()) {
+                    throw new VarveException(unknown(other));
+                }
+            }
+            if (inner.isPresent()) {
+                if (reference.start() > done) {
+                    parts.add(new Part.Constant(value.substring(done, reference.start())));
+                }
+                parts.addAll(inner.get());
+                requireFew(parts);
+                done = reference.end();
+            }
+        }
+        if (done < value.length()) {
+            parts.add(new Part.Constant(value.substring(done)));
+        }
+        return parts;
+    }
+
+    /** {@code params.x}, {@code var.value.x} and {@code dag_run.conf['x']} come from outside, so from {@code -p}. */
+    private Optional<List<Part>> jinjaVariable(String body, int depth) {
+        String path = body.replaceAll("\\[['\"](\\w+)['\"]]", ".$1");
+        if (!path.matches("[\\w.]+")) {
+            return Optional.empty();
+        }
+        String name = path.replaceFirst("^(params|var\\.value|var\\.json|dag_run\\.conf)\\.", "");
+        if (name.equals(path)) {
+            boolean own = settings.parameters().getOrDefault(name, "").contains("{{");
+            return own && depth > 0 ? Optional.empty() : given(name, depth);
+        }
+        requireShallow(name, depth);
+        return Optional.of(
+                given(path, depth).or(() -> lookUp(name, depth)).orElseThrow(() -> new VarveException(unknown(name))));
+    }
+
+    private Optional<DateValue> read(Reference reference, LocalTime time) {
+        // MaxCompute is scheduled by DataWorks, so its users are not asked.
+        Optional<Scheduler> scheduler = settings.scheduler()
+                .or(() -> Optional.of(Scheduler.DATAWORKS).filter(usual -> settings.dialect() == Dialect.MAXCOMPUTE));
+        Expressions expressions = new Expressions(scheduler, new Schedule(settings.interval(), time));
+        String body = reference.body();
+        return switch (reference.kind()) {
+            case NAME ->
+                body.contains(".system.") || body.startsWith("system.")
+                        ? expressions.builtIn(body)
+                        : expressions.braces(body);
+            case BARE -> expressions.builtIn(body);
+            case BRACKETS -> expressions.brackets(body);
+            case JINJA -> Optional.of(expressions.jinja(body));
+            default -> Optional.empty();
+        };
+    }
+
+    private Optional<Diagnostic> doubtAboutTime(Reference reference, DateValue atMidnight) {
+        if (settings.scheduledAt().isPresent() || settings.interval() == Step.HOUR) {
+            return Optional.empty();
+        }
+        return read(reference, LocalTime.of(23, 59))
+                .flatMap(late -> Expressions.firstDifference(atMidnight, late))
+                .map(date -> Diagnostic.warning(
+                                "time-of-day",
+                                "`$[" + reference.body() + "]` depends on the time of day; 00:00 is taken")
+                        .help("give the scheduler's time with --scheduled-at 02:30"));
+    }
+
+    private static String identifier(String name) {
+        StringBuilder key = new StringBuilder();
+        for (char c : name.toCharArray()) {
+            boolean afterWord = !key.isEmpty() && Character.isLetterOrDigit(key.charAt(key.length() - 1));
+            if (Character.isLetterOrDigit(c) || c == '_') {
+                key.append(c);
+            } else if (afterWord) {
+                key.append(".+-".indexOf(c) >= 0 ? c : '_');
+            }
+        }
+        return key.isEmpty() ? "date" : key.toString();
+    }
+}

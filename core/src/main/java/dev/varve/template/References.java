@@ -1,0 +1,79 @@
+package dev.varve.template;
+
+import dev.varve.template.Reference.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the references in a text, in every syntax. It is blind to quotes, as the engines and schedulers are. */
+final class References {
+    private static final int MAX_NAME = 1000;
+    private static final String STARTS = "${!＄￥";
+
+    private References() {}
+
+    /** The syntaxes other than {@code ${name}}. Most scripts use none, so the patterns are compiled on demand. */
+    private record Syntax(Kind kind, Pattern pattern) {
+        static final List<Syntax> ALL = List.of(
+                of(Kind.BRACKETS, "\\$\\[([^$\\]\\n]{1,1000})]"),
+                of(Kind.BARE, "(?<![\\w$])\\$([A-Za-z_]\\w*+)(?!\\$)"),
+                of(Kind.SPACED, "\\$\\{ *([\\w.:]+) *}"),
+                of(Kind.FULL_WIDTH, "[$＄￥][{｛]([\\w.:：]+)[}｝]"),
+                of(Kind.RAW, "!\\{([\\w.]+)}"),
+                of(Kind.JINJA, "\\{\\{-?\\s*+((?![\\w, ]*,[\\w, ]*})[A-Za-z_(][^{}]{0,1000}?)\\s*-?}}"),
+                of(Kind.CODE, "\\{%[-+]?\\s*((?:end)?(?:if|elif|else|for|set|macro|include|import|raw)\\b)[^%]*%}"),
+                of(Kind.LITERAL, "\\{#\\s()[^#]*#}"));
+
+        static Syntax of(Kind kind, String pattern) {
+            return new Syntax(kind, Pattern.compile(pattern));
+        }
+    }
+
+    static List<Reference> in(String text) {
+        List<Reference> found = new ArrayList<>();
+        int at = 0;
+        while (at < text.length()) {
+            Optional<Reference> reference = STARTS.indexOf(text.charAt(at)) < 0 ? Optional.empty() : at(text, at);
+            if (reference.isPresent()) {
+                found.add(reference.get());
+                at = reference.get().end();
+            } else {
+                at++;
+            }
+        }
+        return found;
+    }
+
+    /** A {@code ${name}} that starts here. The name may hold further references: {@code ${hivevar:${k}}}. */
+    static Optional<Reference> name(String text, int start) {
+        int depth = 0;
+        for (int at = start; at < Math.min(text.length(), start + MAX_NAME); at++) {
+            char c = text.charAt(at);
+            if (text.startsWith("${", at)) {
+                depth++;
+            } else if (depth == 0 || c == '$' || Character.isWhitespace(c)) {
+                break;
+            } else if (c == '}' && --depth == 0 && at > start + 2) {
+                return Optional.of(new Reference(Kind.NAME, start, at + 1, text.substring(start + 2, at)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Reference> at(String text, int start) {
+        Optional<Reference> name = name(text, start);
+        if (name.isPresent() || text.startsWith("!=", start) || text.startsWith("$.", start)) {
+            return name;
+        }
+        for (Syntax syntax : Syntax.ALL) {
+            Matcher match =
+                    syntax.pattern().matcher(text).region(start, text.length()).useTransparentBounds(true);
+            if (match.lookingAt()) {
+                return Optional.of(new Reference(syntax.kind(), start, match.end(), match.group(1)));
+            }
+        }
+        return Optional.empty();
+    }
+}

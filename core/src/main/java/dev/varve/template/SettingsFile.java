@@ -1,0 +1,210 @@
+package dev.varve.template;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.dataformat.toml.TomlFactory;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.SourceFile;
+import dev.varve.source.SourceReader;
+import dev.varve.source.Span;
+import dev.varve.source.UsageException;
+import dev.varve.source.VarveException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.time.DateTimeException;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A {@code varve.toml}: settings for a folder, and for scripts in it by path or pattern. */
+public final class SettingsFile {
+    private static final List<String> KEYS =
+            List.of("dialect", "params", "date_param", "encoding", "scheduler", "scheduled_at", "step");
+
+    /** Settings that concern a command rather than a script. Each is the default of the option of that name. */
+    public static final List<String> OPTIONS = List.of("db", "user", "schema", "jobs");
+
+    private final SourceFile source;
+    private final Path folder;
+    private final Map<String, String> options = new HashMap<>();
+    private final Map<String, Settings> sections = new LinkedHashMap<>();
+    private final Map<PathMatcher, Settings> patterns = new LinkedHashMap<>();
+    private final Map<Path, Settings> paths = new HashMap<>();
+    private Settings general = Settings.DEFAULT;
+
+    private SettingsFile(SourceFile source, Path folder) {
+        this.source = source;
+        this.folder = folder;
+    }
+
+    static SettingsFile read(Path path, Charset encoding) {
+        SourceFile source;
+        try {
+            source = SourceReader.read(path, StandardCharsets.UTF_8);
+        } catch (VarveException notUtf8) {
+            // TOML is UTF-8 by definition, but an editor that saves the scripts as GBK saves this file so too.
+            source = SourceReader.read(path, encoding);
+        }
+        SettingsFile file = new SettingsFile(source, Objects.requireNonNull(path.getParent()));
+        try (JsonParser parser = new TomlFactory().createParser(source.text())) {
+            file.readValues(parser);
+        } catch (JsonProcessingException e) {
+            throw new VarveException(file.syntaxError(e), e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        file.sections.forEach(file::index);
+        return file;
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public Optional<String> option(String name) {
+        return Optional.ofNullable(options.get(name));
+    }
+
+    /** A script's own section wins over its folders', those over patterns, and all over the top of the file. */
+    Settings settingsOf(Path script) {
+        Path relative = folder.relativize(script);
+        Settings settings = general;
+        for (Map.Entry<PathMatcher, Settings> section : patterns.entrySet()) {
+            settings = section.getKey().matches(relative) ? section.getValue().over(settings) : settings;
+        }
+        for (int depth = 1; depth <= relative.getNameCount(); depth++) {
+            settings = paths.getOrDefault(relative.subpath(0, depth), Settings.DEFAULT)
+                    .over(settings);
+        }
+        return settings;
+    }
+
+    private void readValues(JsonParser parser) throws IOException {
+        for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+            if (token.isScalarValue()) {
+                List<String> keys = new ArrayList<>();
+                for (var context = parser.getParsingContext(); !context.inRoot(); context = context.getParent()) {
+                    if (context.inObject()) {
+                        keys.add(0, context.getCurrentName());
+                    }
+                }
+                accept(keys, parser.getText());
+            }
+        }
+    }
+
+    private void accept(List<String> keys, String value) {
+        if (keys.size() == 1 && OPTIONS.contains(keys.get(0))) {
+            options.put(keys.get(0), value);
+        } else if (keys.get(0).equals("scripts") && keys.size() > 2) {
+            Settings section = sections.getOrDefault(keys.get(1), Settings.DEFAULT);
+            sections.put(keys.get(1), with(section, keys.subList(2, keys.size()), value));
+        } else {
+            general = with(general, keys, value);
+        }
+    }
+
+    private Settings with(Settings settings, List<String> keys, String value) {
+        String key = keys.get(0).toLowerCase(Locale.ROOT).replace('-', '_');
+        if (key.equals("params") && keys.size() > 1) {
+            return settings.withParameter(String.join(".", keys.subList(1, keys.size())), value);
+        }
+        try {
+            return switch (keys.size() == 1 ? key : "") {
+                case "dialect" -> settings.withDialect(DialectNames.parse(value));
+                case "date_param", "date_params" -> settings.withDateParameter(value);
+                case "encoding" -> settings.withEncoding(Charset.forName(value));
+                case "scheduler" -> settings.withScheduler(choice(Scheduler.values(), key, value));
+                case "scheduled_at" -> settings.withScheduledAt(LocalTime.parse(value));
+                case "step" -> settings.withStep(choice(Step.values(), key, value));
+                default -> throw new VarveException(unknownKey(keys.get(0)));
+            };
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw new VarveException(error("`" + value + "` is not a valid " + key, value), e);
+        } catch (UsageException e) {
+            throw new VarveException(e.diagnostics().get(0).at(find(value)), e);
+        }
+    }
+
+    private Diagnostic unknownKey(String key) {
+        if (key.equalsIgnoreCase("password")) {
+            // No place is given, since the excerpt would show the password.
+            return Diagnostic.error("settings", source.name() + " may not hold a password")
+                    .help("set VARVE_PASSWORD");
+        }
+        return error("unknown setting `" + key + "`", key)
+                .suggest(key, KEYS)
+                .help("the settings are " + String.join(", ", KEYS) + ", and at the top " + String.join(", ", OPTIONS))
+                .help("a script's section is written [scripts.\"folder/name.sql\"]");
+    }
+
+    /** A section that names no file is a mistake with consequences: a monthly script would run every day. */
+    private void index(String written, Settings settings) {
+        String name = written.replace('\\', '/');
+        try {
+            if (name.contains("*") || name.contains("?")) {
+                patterns.put(folder.getFileSystem().getPathMatcher("glob:" + name), settings);
+                return;
+            }
+            if (Files.exists(folder.resolve(name))) {
+                paths.put(Path.of(name).normalize(), settings);
+                return;
+            }
+        } catch (IllegalArgumentException e) {
+            throw new VarveException(error("`" + written + "` is neither a path nor a pattern", written), e);
+        }
+        throw new VarveException(error("there is no script `" + written + "` in " + folder, written));
+    }
+
+    private <T extends Enum<T>> T choice(T[] choices, String key, String value) {
+        return Arrays.stream(choices)
+                .filter(choice -> choice.name().equalsIgnoreCase(value))
+                .findFirst()
+                .orElseThrow(() -> new VarveException(
+                        error("`" + value + "` is not a valid " + key, value).help("choose from " + List.of(choices))));
+    }
+
+    private Diagnostic syntaxError(JsonProcessingException e) {
+        Diagnostic error =
+                Diagnostic.error("settings", source.name() + " is not valid TOML: " + e.getOriginalMessage());
+        JsonLocation location = e.getLocation();
+        if (location == null || location.getCharOffset() < 0) {
+            return error;
+        }
+        int at = (int) Math.min(location.getCharOffset(), source.text().length());
+        String line = source.line(source.lineOf(at));
+        if (line.toLowerCase(Locale.ROOT).contains("password")) {
+            return error;
+        }
+        return line.matches(".*[“”‘’＝，｛｝【】　].*")
+                ? error.at(source.span(at, at)).help("the line holds full-width punctuation; retype it in ASCII")
+                : error.at(source.span(at, at));
+    }
+
+    private Diagnostic error(String message, String word) {
+        return Diagnostic.error("settings", message).at(find(word));
+    }
+
+    /** The TOML reader keeps no positions, so the word's first use outside a comment stands in. */
+    private Span find(String word) {
+        Matcher use = Pattern.compile("(?m)^[^#\\n]*?(?<!\\w)(" + Pattern.quote(word) + ")(?!\\w)")
+                .matcher(source.text());
+        return use.find() ? source.span(use.start(1), use.end(1)) : source.span(0, 0);
+    }
+}

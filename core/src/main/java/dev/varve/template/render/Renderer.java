@@ -1,0 +1,211 @@
+package dev.varve.template.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.source.UsageException;
+import dev.varve.source.VarveException;
+import dev.varve.template.DateRange;
+import dev.varve.template.Place;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import dev.varve.template.Slot;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Renders scripts in the order of a loop: by date, then by row, then by script. Whatever can be wrong is found when it
+ * is built, so that output, once begun, is complete.
+ */
+public final class Renderer {
+    /** One script, for one date and one row. */
+    public record Rendering(String script, Optional<RunDate> date, Map<String, String> values, String sql) {}
+
+    private record Round(Optional<RunDate> date, List<Template> templates) {}
+
+    private interface Visitor {
+        void visit(Template template, Optional<RunDate> date, List<String> row);
+    }
+
+    private final Rows rows;
+    private final List<Template> templates = new ArrayList<>();
+    private final List<Round> rounds = new ArrayList<>();
+    private final List<Diagnostic> remarks = new ArrayList<>();
+    private long rowCount;
+
+    /** The scripts must have been read with the rows' names as their row parameters. */
+    public Renderer(List<Script> scripts, Optional<DateRange> range, Rows rows) {
+        this.rows = rows;
+        List<Diagnostic> errors = new ArrayList<>();
+        for (Script script : scripts) {
+            script.problems().forEach(problem -> (problem.isError() ? errors : remarks).add(problem));
+            if (!script.isEmpty()) {
+                templates.add(new Template(script, rows.names()));
+            }
+        }
+        List<Slot> rowSlots = templates.stream()
+                .flatMap(template -> template.rowSlots().stream())
+                .toList();
+        if (!rows.names().isEmpty() && rowSlots.isEmpty()) {
+            errors.add(0, unusedRows());
+        }
+        if (!errors.isEmpty()) {
+            throw new VarveException(errors);
+        }
+        if (templates.isEmpty()) {
+            throw new VarveException(Diagnostic.error("empty", "the scripts hold no SQL"));
+        }
+        checkRows(rowSlots);
+        range.ifPresentOrElse(this::schedule, this::scheduleOnce);
+    }
+
+    /** Warnings and notes, to be shown beside the output. */
+    public List<Diagnostic> remarks(Layout layout) {
+        List<Diagnostic> all = new ArrayList<>(remarks);
+        if (layout.equals(Layout.PLAIN) && (rounds.size() > 1 || rowCount > 1 || templates.size() > 1)) {
+            templates.stream()
+                    .map(Template::script)
+                    .filter(Script::isUnterminated)
+                    .forEach(script -> all.add(Diagnostic.warning(
+                                    "no-semicolon",
+                                    script.name() + " does not end in a semicolon, so its renderings run together")
+                            .help("add one, or give --separator")));
+        }
+        return all;
+    }
+
+    /** Streams the text as UTF-8. The arrays are reused and must not be changed. */
+    public void write(Layout layout, Consumer<byte[]> out) {
+        String lineBreak = templates.get(0).lineBreak();
+        writeLine(layout.head(), lineBreak, out);
+        visit(new Visitor() {
+            private @Nullable Template previous;
+            private byte @Nullable [] repeated;
+
+            @Override
+            public void visit(Template template, Optional<RunDate> date, List<String> row) {
+                if (previous != null) {
+                    byte[] separator = previous == template && repeated != null
+                            ? repeated
+                            : layout.between(previous, template).getBytes(UTF_8);
+                    repeated = previous == template ? separator : null;
+                    out.accept(separator);
+                }
+                template.write(date, row, out);
+                previous = template;
+            }
+        });
+        out.accept(lineBreak.getBytes(UTF_8));
+        writeLine(layout.tail(), lineBreak, out);
+    }
+
+    public void forEach(Consumer<? super Rendering> action) {
+        List<String> names = rows.names();
+        visit((template, date, row) -> {
+            Script script = template.script();
+            Map<String, String> values = new LinkedHashMap<>();
+            date.ifPresent(day -> script.dateKeys().forEach(key -> values.put(key, script.value(key, day))));
+            template.rowSlots().forEach(slot -> values.put(slot.key(), row.get(names.indexOf(slot.key()))));
+            ByteArrayOutputStream sql = new ByteArrayOutputStream();
+            template.write(date, row, sql::writeBytes);
+            action.accept(new Rendering(script.name(), date, values, sql.toString(UTF_8)));
+        });
+    }
+
+    private void visit(Visitor visitor) {
+        for (Round round : rounds) {
+            boolean[] firstRow = {true};
+            rows.forEach(row -> {
+                for (Template template : round.templates()) {
+                    if (firstRow[0] || template.usesRows()) {
+                        visitor.visit(template, round.date(), row);
+                    }
+                }
+                firstRow[0] = false;
+            });
+        }
+    }
+
+    /** A script without a date is printed once, first. In a folder that has dated scripts it is left out, as in a run. */
+    private void schedule(DateRange range) {
+        Map<RunDate, List<Template>> byDate = new TreeMap<>();
+        List<Template> undated = new ArrayList<>();
+        for (Template template : templates) {
+            if (template.script().isDated()) {
+                template.script()
+                        .dates(range)
+                        .forEach(date -> byDate.computeIfAbsent(date, none -> new ArrayList<>(1))
+                                .add(template));
+            } else {
+                undated.add(template);
+            }
+        }
+        if (!byDate.isEmpty() && undated.removeIf(template -> template.script().inFolder())) {
+            remarks.add(Diagnostic.note("undated", "files in the folder that take no date are left out"));
+        }
+        if (!undated.isEmpty()) {
+            rounds.add(new Round(Optional.of(range.from()), undated));
+        }
+        if (range.from().isBefore(range.to())) {
+            undated.forEach(template -> remarks.add(
+                    Diagnostic.warning("undated", template.script().name() + " takes no date, so it is printed once")
+                            .help("write the date as ${bizdate}; for {bizdate}, add --open '{' --close '}'")));
+        }
+        byDate.forEach((date, due) -> rounds.add(new Round(Optional.of(date), due)));
+    }
+
+    private void scheduleOnce() {
+        for (Template template : templates) {
+            Script script = template.script();
+            for (Slot slot : script.slots()) {
+                if (script.dateKeys().contains(slot.key())) {
+                    throw new UsageException(
+                            Diagnostic.error("usage", "`" + slot.key() + "` needs a date, and none was given")
+                                    .at(script.symbolic().span(slot.start(), slot.end()))
+                                    .help("give --from DATE --to DATE, or --on DATE"));
+                }
+            }
+        }
+        rounds.add(new Round(Optional.empty(), templates));
+    }
+
+    private void checkRows(List<Slot> rowSlots) {
+        List<String> names = rows.names();
+        int[] unquoted = rowSlots.stream()
+                .filter(slot -> slot.place() == Place.CODE)
+                .mapToInt(slot -> names.indexOf(slot.key()))
+                .distinct()
+                .toArray();
+        rows.forEach(row -> {
+            rowCount++;
+            for (int column : unquoted) {
+                if (row.get(column).isBlank()) {
+                    throw new VarveException(Diagnostic.error(
+                            "empty-value",
+                            "`" + names.get(column) + "` is empty at " + rows.describe(rowCount)
+                                    + ", and it stands outside quotes"));
+                }
+            }
+        });
+    }
+
+    private Diagnostic unusedRows() {
+        Diagnostic unused = Diagnostic.error("rows", "no script uses `" + String.join("`, `", rows.names()) + "`");
+        return rows instanceof CsvRows
+                ? unused.help("the file's first line must be the header: the parameters' names, separated by commas")
+                : unused;
+    }
+
+    private static void writeLine(String text, String lineBreak, Consumer<byte[]> out) {
+        if (!text.isEmpty()) {
+            out.accept((text.endsWith("\n") ? text : text + lineBreak).getBytes(UTF_8));
+        }
+    }
+}
