@@ -238,11 +238,15 @@ public final class Parameters {
             return Optional.empty();
         }
         return read(reference, LocalTime.of(23, 59))
-                .flatMap(late -> Expressions.firstDifference(atMidnight, late))
+                .flatMap(late -> Expressions.firstDifference(byDay(atMidnight), byDay(late)))
                 .map(date -> Diagnostic.warning(
                                 "time-of-day",
                                 "`$[" + reference.body() + "]` depends on the time of day; 00:00 is taken")
                         .help("give the scheduler's time with --scheduled-at 02:30"));
+    }
+
+    private static DateValue byDay(DateValue value) {
+        return date -> value.on(Step.DAY.startOf(date));
     }
 
     private static String identifier(String name) {
