@@ -149,7 +149,7 @@ public final class ScratchTables {
                 survives);
     }
 
-    static boolean isTemporary(Statement statement) {
+    public static boolean isTemporary(Statement statement) {
         return (statement instanceof Statement.CreateTable table
                         && table.flags().contains(Statement.Flag.TEMPORARY))
                 || (statement instanceof Statement.CreateView view

@@ -1,0 +1,26 @@
+package dev.varve.fuse;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.fuse.days.Runs;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Takes the columns of {@code orders_${dt}} from the first date's table. */
+record DatedCatalog(Catalog base, Runs runs) implements Catalog {
+    @Override
+    public Optional<TableSchema> table(TableName name) {
+        return base.table(new TableName(filled(name.database()), filled(name.name())));
+    }
+
+    private String filled(String lowerCase) {
+        String text = lowerCase;
+        for (String key : runs.script().dateKeys()) {
+            text = text.replace(
+                    "${" + key.toLowerCase(Locale.ROOT) + "}",
+                    runs.script().value(key, runs.first()).toLowerCase(Locale.ROOT));
+        }
+        return text;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.varve.fuse;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.Session;
+import dev.varve.fuse.days.Findings;
+import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.fuse.days.Runs;
+import dev.varve.fuse.prepare.Preparation;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import java.util.List;
+import java.util.Set;
+
+/** Fuses a script: each statement in turn is rewritten to do its work for all dates at once. */
+public final class Fuser {
+    /** Where the statements will run. */
+    public enum Target {
+        EMBEDDED,
+        SERVER
+    }
+
+    private final Runs runs;
+    private final Findings findings = new Findings();
+    private final Output output;
+    private final Session session;
+    private final PrivateTables tables;
+    private final ScratchRule scratch;
+
+    private Fuser(Runs runs, List<Statement> statements, Session before, Target target) {
+        this.runs = runs;
+        Catalog catalog = new DatedCatalog(before, runs);
+        this.session = new Session(catalog, runs.dialect(), before.database());
+        this.output = new Output(new Session(before, runs.dialect(), before.database()));
+        this.tables = PrivateTables.of(statements, new Session(catalog, runs.dialect(), before.database()), runs);
+        this.scratch = new ScratchRule(runs, tables, target, output);
+    }
+
+    /**
+     * @param statements the script's {@linkplain Script#symbolic() symbolic} statements
+     * @param before the catalog and database as they are when the script starts; it is not changed
+     */
+    public static Fusion fuse(
+            Script script, List<Statement> statements, List<RunDate> dates, Session before, Target target) {
+        try {
+            Runs runs = new Runs(script, dates);
+            Predictability.require(statements, runs);
+            List<Statement> single =
+                    MultiInsertRule.split(statements, new Session(before, script.dialect(), before.database()));
+            return new Fuser(runs, single, before, target).fuse(single);
+        } catch (Refusal refusal) {
+            return new Fusion.Refused(refusal.reason());
+        }
+    }
+
+    private Fusion fuse(List<Statement> statements) {
+        for (Statement written : statements) {
+            Statement statement = Preparation.of(written, session, runs);
+            Fusing fusing = new Fusing(runs, statement, session.bind(statement), tables.names(), findings);
+            output.begin(written.span(), fusing.binding(), statement);
+            if (!scratch.fuse(written, statement, fusing, session)) {
+                statement
+                        .accept(new StatementRule(fusing, session, tables.steady()))
+                        .forEach(output::add);
+            }
+            session.advance(statement);
+        }
+        if (!scratch.cleanup().isEmpty()) {
+            findings.strategies().add("private scratch tables");
+        }
+        List<String> strategies =
+                findings.strategies().isEmpty() ? List.of("join to the dates") : List.copyOf(findings.strategies());
+        return new Fusion.Fused(output.statements(), scratch.cleanup(), strategies, Set.copyOf(findings.multiplied()));
+    }
+}

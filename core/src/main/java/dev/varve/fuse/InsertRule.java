@@ -1,0 +1,200 @@
+package dev.varve.fuse;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableSchema;
+import dev.varve.bind.constant.Value;
+import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.fuse.days.Spine;
+import dev.varve.fuse.query.Results;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.PartitionValue;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.RunDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A static partition value becomes a dynamic one, selected behind the query's own columns. A dynamic overwrite leaves
+ * alone a partition that gets no rows, where a static one empties it, so those partitions are listed for the engine.
+ */
+record InsertRule(Fusing fusing, Statement.Insert insert, Optional<TableSchema> target) {
+    FusedStatement fuse() {
+        if (insert.ifNotExists()) {
+            throw new Refusal(insert.span(), "IF NOT EXISTS is decided for one partition at a time");
+        }
+        List<PartitionValue> partition = partition();
+        if (insert.overwrite() && partition.isEmpty()) {
+            throw new Refusal(insert.span(), "every date overwrites the whole table");
+        }
+        Query query = WholeQuery.of(fusing, insert.query(), rows -> withPartitionValues(rows, partition));
+        List<Name> columns = insert.columns().isEmpty()
+                ? List.of()
+                : Stream.concat(
+                                insert.columns().stream()
+                                        .filter(column -> partition.stream()
+                                                .noneMatch(entry ->
+                                                        entry.column().key().equals(column.key()))),
+                                partition.stream().map(PartitionValue::column))
+                        .toList();
+        Statement.Insert dynamic = new Statement.Insert(
+                insert.span().rewritten(),
+                insert.overwrite(),
+                insert.table(),
+                partition.stream()
+                        .map(entry -> new PartitionValue(entry.column(), null))
+                        .toList(),
+                false,
+                columns,
+                query);
+        boolean allStatic = partition.stream().allMatch(entry -> entry.value() != null);
+        return insert.overwrite() && allStatic
+                ? new FusedStatement.Replace(dynamic, overwritten(partition), insert.span())
+                : new FusedStatement.Plain(dynamic, insert.span());
+    }
+
+    /** In the table's order, which is the order in which dynamic values are selected. */
+    private List<PartitionValue> partition() {
+        List<String> declared = target.stream()
+                .flatMap(schema -> schema.partitionColumns().stream())
+                .map(TableSchema.Column::name)
+                .toList();
+        if (declared.isEmpty()
+                || (insert.partition().isEmpty() && !insert.columns().isEmpty())) {
+            return insert.partition();
+        }
+        if (insert.partition().stream()
+                        .anyMatch(entry -> !declared.contains(entry.column().key()))
+                || (!insert.columns().isEmpty()
+                        && insert.partition().stream().anyMatch(entry -> entry.value() == null))) {
+            throw new Refusal(
+                    insert.span(), "this PARTITION clause cannot be matched to the table's partition columns");
+        }
+        return declared.stream()
+                .map(name -> insert.partition().stream()
+                        .filter(entry -> entry.column().key().equals(name))
+                        .findFirst()
+                        .orElse(new PartitionValue(Results.columnName(name), null)))
+                .toList();
+    }
+
+    private Query withPartitionValues(Query rows, List<PartitionValue> partition) {
+        List<Expr> values = partition.stream()
+                .flatMap(entry -> Stream.ofNullable(entry.value()))
+                .map(InsertRule::asText)
+                .toList();
+        boolean dateFirst = !values.isEmpty()
+                && values.size() == partition.size()
+                && fusing.spine().isKey(values.get(0))
+                && isText(partition.get(0));
+        if (dateFirst && values.size() == 1) {
+            return rows;
+        }
+        if (values.isEmpty()
+                && rows instanceof Query.Select select
+                && !select.distinct()
+                && select.items().get(select.items().size() - 1).name().isPresent()) {
+            return select.withItems(select.items().subList(0, select.items().size() - 1));
+        }
+        Query named = Results.named(rows);
+        Name alias = Name.of(fusing.freshName("fused"));
+        Expr day = Sql.column(alias, Name.of(Spine.DATE));
+        String days = fusing.freshName("days");
+        List<Expr> results = new ArrayList<>(
+                dateFirst
+                        ? List.of(new Expr.Star(Span.NONE, List.of(alias), List.of()))
+                        : Results.names(named).stream()
+                                .<Expr>map(name -> Sql.column(alias, name))
+                                .toList());
+        int position = results.size() - (partition.size() - values.size());
+        if (position < 0) {
+            throw new Refusal(insert.query().span(), "the query gives fewer columns than the table's partitions need");
+        }
+        boolean needsSpine = false;
+        for (PartitionValue entry : partition.subList(dateFirst ? 1 : 0, partition.size())) {
+            if (entry.value() != null) {
+                Expr value = asText(entry.value());
+                boolean computed = fusing.varies(value) && !fusing.spine().isKey(value);
+                needsSpine |= computed;
+                results.add(
+                        position,
+                        typed(
+                                entry,
+                                computed
+                                        ? Sql.column(days, fusing.spine().column(value))
+                                        : fusing.varies(value) ? day : value));
+            }
+            position++;
+        }
+        Relation from = Sql.derived(named, alias.text());
+        return Query.Select.of(
+                results.stream().map(SelectItem::of).toList(),
+                needsSpine
+                        ? Sql.join(
+                                from,
+                                Relation.Join.Kind.INNER,
+                                fusing.spine().relation(days),
+                                Sql.equal(Sql.column(days, Spine.DATE), day))
+                        : from);
+    }
+
+    /** An unquoted partition value is taken as text, so {@code hr = 03} keeps its zero. */
+    private static Expr asText(Expr value) {
+        if (value instanceof Expr.Parameter parameter) {
+            return Sql.string(parameter.text());
+        }
+        return value instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.NUMBER
+                ? Sql.string(literal.value())
+                : value;
+    }
+
+    private DataType typeOf(PartitionValue entry) {
+        return target.flatMap(schema -> schema.column(entry.column().key()))
+                .map(TableSchema.Column::type)
+                .orElse(DataType.Scalar.STRING);
+    }
+
+    private boolean isText(PartitionValue entry) {
+        return typeOf(entry).isText();
+    }
+
+    private Expr typed(PartitionValue entry, Expr value) {
+        return isText(entry) ? value : Sql.cast(value, typeOf(entry));
+    }
+
+    private List<Partition> overwritten(List<PartitionValue> partition) {
+        Set<Partition> all = new LinkedHashSet<>();
+        for (RunDate date : fusing.runs().dates()) {
+            Map<String, String> values = new LinkedHashMap<>();
+            for (PartitionValue entry : partition) {
+                Expr value = Objects.requireNonNull(entry.value());
+                values.put(
+                        entry.column().key(),
+                        fusing.runs()
+                                .evaluate(typed(entry, asText(value)), date)
+                                .filter(known -> !(known instanceof Value.Null))
+                                .map(Value::text)
+                                .orElseThrow(() -> new Refusal(
+                                        value.span(), "this partition value cannot be worked out in advance")));
+            }
+            if (!all.add(new Partition(values))) {
+                throw new Refusal(insert.span(), "more than one date overwrites " + new Partition(values));
+            }
+        }
+        return List.copyOf(all);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.varve.fuse;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.Resolution;
+import dev.varve.bind.Session;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.source.Span;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import dev.varve.syntax.tree.Walk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Collects the fused statements. Each is printed, parsed and bound again, as a check on the rules that made it. */
+final class Output {
+    private final Session session;
+    private final List<FusedStatement> statements = new ArrayList<>();
+    private Span origin = Span.NONE;
+    private boolean originResolved;
+
+    Output(Session session) {
+        this.session = session;
+    }
+
+    /** What is added from now on stands for this statement of the user's. */
+    void begin(Span span, Binding binding, Statement statement) {
+        origin = span;
+        originResolved = unresolved(statement, binding).isEmpty();
+    }
+
+    void add(Statement statement) {
+        add(new FusedStatement.Plain(statement, origin));
+    }
+
+    void add(FusedStatement fused) {
+        Statement statement =
+                Parser.statement(Printer.faithful(session.dialect()).print(fused.statement()), session.dialect());
+        Optional<Expr.Column> lost = unresolved(statement, session.advance(statement));
+        if (lost.isPresent() && originResolved) {
+            throw new Refusal(
+                    origin, "`" + lost.get().span().text() + "` would no longer name one column once this is fused");
+        }
+        statements.add(
+                fused instanceof FusedStatement.Replace replace
+                        ? new FusedStatement.Replace((Statement.Insert) statement, replace.partitions(), origin)
+                        : new FusedStatement.Plain(statement, origin));
+    }
+
+    boolean exists(TableRef table) {
+        return session.table(session.resolve(table)).isPresent();
+    }
+
+    /** A name that means the same table after a later USE. */
+    TableRef fullName(TableRef table) {
+        return table.parts().size() > 1 || !session.dialect().isHiveFamily()
+                ? table
+                : session.resolve(table).ref();
+    }
+
+    List<FusedStatement> statements() {
+        return List.copyOf(statements);
+    }
+
+    private static Optional<Expr.Column> unresolved(Statement statement, Binding binding) {
+        return Walk.all(statement, Expr.Column.class).stream()
+                .filter(column -> binding.expansion(column).isEmpty())
+                .filter(column -> {
+                    Resolution resolution = binding.resolve(column);
+                    return resolution instanceof Resolution.Unknown
+                            || (resolution instanceof Resolution.Ambiguous ambiguous && ambiguous.certain());
+                })
+                .findFirst();
+    }
+}

@@ -1,0 +1,124 @@
+package dev.varve.fuse;
+
+import dev.varve.bind.Builtin;
+import dev.varve.bind.Functions;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.fuse.days.Runs;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Node;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.Walk;
+import dev.varve.syntax.tree.Window;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses what might give other values when it sees all dates' rows at once, or runs once rather than once a date. */
+final class Predictability {
+    /** Settings that change values. One made after the first query would hold for that query too, from the second date on. */
+    private static final Pattern CHANGES_VALUES = Pattern.compile(
+            "(?i).*(time.?zone|ansi|overwritemode|position|ordinal|nulls|legacy|search_path|sql_mode|type\\.system|compatible).*");
+
+    private Predictability() {}
+
+    static void require(List<Statement> statements, Runs runs) {
+        boolean queried = false;
+        boolean unqualified = false;
+        for (Statement statement : statements) {
+            if (queried
+                    && statement instanceof Statement.SetOption set
+                    && CHANGES_VALUES.matcher(set.key()).matches()) {
+                throw tooLate(statement);
+            }
+            if (unqualified && statement instanceof Statement.Use) {
+                throw tooLate(statement);
+            }
+            boolean works = !(statement instanceof Statement.SetOption
+                    || statement instanceof Statement.Use
+                    || statement instanceof Statement.Other
+                    || statement instanceof Statement.CreateDatabase);
+            unqualified |= works
+                    && statements.stream()
+                            .takeWhile(earlier -> earlier != statement)
+                            .noneMatch(Statement.Use.class::isInstance);
+            queried |= works;
+            Walk.all(statement, Node.class).forEach(node -> require(node, runs));
+        }
+    }
+
+    private static Refusal tooLate(Statement setting) {
+        return new Refusal(setting.span(), "from the second date on, this also affects the statements above it")
+                .help("move it to the top of the script");
+    }
+
+    private static void require(Node node, Runs runs) {
+        if (node instanceof Expr.Call call) {
+            require(call);
+        } else if (node instanceof Relation.LateralView view) {
+            require(view.generator());
+        } else if (node instanceof Expr.Opaque opaque) {
+            throw new Refusal(node.span(), "Varve cannot see what " + opaque.what() + " does with its rows");
+        } else if (node instanceof Relation.Table table && !table.sample().isEmpty()) {
+            throw new Refusal(node.span(), "a sample or snapshot of a table cannot be taken for many dates at once");
+        } else if (node instanceof Relation.Join join) {
+            requireNoClock(join.on());
+        } else if (node instanceof Query.Select select) {
+            requireNoClock(select.where());
+            requireNoClock(select.having());
+            select.items().forEach(item -> item.aliases().forEach(alias -> requireFixed(alias, runs)));
+        } else if (node instanceof Expr.Column column) {
+            requireFixed(column.last(), runs);
+        } else if (node instanceof Expr.Over over) {
+            require(over.call());
+            Window.Frame frame = over.window().frame();
+            Stream<Expr> distances = frame == null
+                    ? Stream.empty()
+                    : Stream.of(frame.start(), frame.end()).flatMap(bound -> Stream.ofNullable(bound.distance()));
+            Stream.concat(distances, over.call().arguments().stream().skip(1).limit(1))
+                    .filter(size -> runs.isDated(size.span().text()))
+                    .findFirst()
+                    .ifPresent(size -> {
+                        throw new Refusal(
+                                size.span(),
+                                "a window's size or offset must be a literal, and this one changes with the date");
+                    });
+        }
+    }
+
+    private static void require(Expr.Call call) {
+        Builtin function = Functions.lookup(call)
+                .orElseThrow(() -> new Refusal(
+                        call.span(), "Varve does not know whether `" + call.name() + "` depends on its own row alone"));
+        boolean seeded = function.volatility() == Builtin.Volatility.RANDOM
+                && !call.arguments().isEmpty();
+        if (seeded || function.volatility() == Builtin.Volatility.UNPREDICTABLE) {
+            throw new Refusal(
+                    call.span(),
+                    "`" + call.name() + "` gives values that depend on which other rows the statement has");
+        }
+        if (!call.name().equals("count") && call.arguments().stream().anyMatch(Expr.Star.class::isInstance)) {
+            throw Refusal.needsColumns(call.span());
+        }
+    }
+
+    private static void requireFixed(Name name, Runs runs) {
+        if (runs.isDated(name.text())) {
+            throw new Refusal(name.span(), "a column's name changes with the date");
+        }
+    }
+
+    private static void requireNoClock(@Nullable Expr condition) {
+        for (Expr.Call call : condition == null ? List.<Expr.Call>of() : Walk.local(condition, Expr.Call.class)) {
+            if (Functions.lookup(call)
+                    .filter(function -> function.volatility() == Builtin.Volatility.CLOCK)
+                    .isPresent()) {
+                throw new Refusal(call.span(), "this filter reads the clock, so its rows depend on when each date runs")
+                        .help("use the date parameter instead");
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.varve.fuse;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.Session;
+import dev.varve.bind.TableName;
+import dev.varve.footprint.ScratchTables;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.fuse.days.Runs;
+import dev.varve.fuse.days.Variation;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The script's scratch tables, which each run fully replaces before it reads them.
+ *
+ * @param steady those that come out the same on every date, and so are simply built once
+ * @param names for each of the others, the table that holds its rows for all dates
+ * @param kept whether any of those is still there when a run ends
+ * @param read those of them that the script reads
+ */
+record PrivateTables(Set<TableName> steady, Map<TableName, TableRef> names, boolean kept, Set<TableName> read) {
+    private static final int NAME_LENGTH = 40;
+
+    private record Step(Statement statement, Binding binding, Map<TableName, TableRef> targets) {}
+
+    static PrivateTables of(List<Statement> statements, Session session, Runs runs) {
+        Collection<ScratchTables.Scratch> all =
+                ScratchTables.of(statements, session).all();
+        Set<TableName> scratch = namesOf(all.stream());
+        List<Step> steps = new ArrayList<>();
+        for (Statement statement : statements) {
+            Map<TableName, TableRef> targets = new LinkedHashMap<>();
+            targetsOf(statement).forEach(target -> targets.put(session.resolve(target), target));
+            targets.keySet().retainAll(scratch);
+            steps.add(new Step(statement, session.advance(statement), targets));
+        }
+        Map<TableName, TableRef> names = new LinkedHashMap<>();
+        for (int before = -1; before < names.size(); ) {
+            before = names.size();
+            for (Step step : steps) {
+                boolean varies = new Variation(runs, step.binding(), names::containsKey).varies(step.statement());
+                step.targets().forEach((table, written) -> {
+                    if (varies || runs.isDated(written.toString())) {
+                        names.putIfAbsent(table, privateName(table, written, runs));
+                    }
+                });
+            }
+        }
+        Set<TableName> standing = namesOf(all.stream().filter(ScratchTables.Scratch::survives));
+        standing.retainAll(names.keySet());
+        standing.stream()
+                .filter(table -> table.toString().contains("${"))
+                .findFirst()
+                .ifPresent(table -> {
+                    throw new Refusal(
+                                    Objects.requireNonNull(names.get(table)).span(),
+                                    "each date leaves a table of its own behind")
+                            .help("drop it at the end of the script");
+                });
+        Set<TableName> steady = new HashSet<>(scratch);
+        steady.removeAll(names.keySet());
+        return new PrivateTables(
+                steady, names, !standing.isEmpty(), namesOf(all.stream().filter(ScratchTables.Scratch::readBack)));
+    }
+
+    private static Set<TableName> namesOf(Stream<ScratchTables.Scratch> tables) {
+        return tables.map(ScratchTables.Scratch::name).collect(Collectors.toCollection(HashSet::new));
+    }
+
+    /** The tables that a statement makes, fills, changes or drops. */
+    static List<TableRef> targetsOf(Statement statement) {
+        if (statement instanceof Statement.Drop drop) {
+            return drop.kind() == Statement.Drop.Kind.DATABASE ? List.of() : drop.names();
+        }
+        return Stream.ofNullable(
+                        statement instanceof Statement.Insert insert
+                                ? insert.table()
+                                : statement instanceof Statement.CreateTable create
+                                        ? create.table()
+                                        : statement instanceof Statement.CreateView create
+                                                ? create.view()
+                                                : statement instanceof Statement.Truncate truncate
+                                                        ? truncate.table()
+                                                        : statement instanceof Statement.Delete delete
+                                                                ? delete.target()
+                                                                        .name()
+                                                                : statement instanceof Statement.Alter alter
+                                                                        ? alter.table()
+                                                                        : null)
+                .toList();
+    }
+
+    /** The same script and dates give the same name, so a run that resumes finds what a killed one left. */
+    private static TableRef privateName(TableName table, TableRef written, Runs runs) {
+        String stem = table.name().replaceAll("\\$\\{[^}]*}", "").replaceAll("[^a-z0-9_]", "");
+        int owner = List.of(
+                        runs.script().name(),
+                        table.toString(),
+                        runs.first().toString(),
+                        runs.last().toString())
+                .hashCode();
+        Name name = Name.of(
+                "varve_" + Integer.toHexString(owner) + "_" + stem.substring(0, Math.min(stem.length(), NAME_LENGTH)));
+        return new TableRef(
+                written.span().rewritten(),
+                Stream.concat(written.parts().stream().limit(written.parts().size() - 1L), Stream.of(name))
+                        .toList());
+    }
+}

@@ -1,0 +1,177 @@
+package dev.varve.fuse.days;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.Source;
+import dev.varve.bind.TableName;
+import dev.varve.bind.constant.Value;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.Alias;
+import dev.varve.syntax.tree.BinaryOp;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Hint;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Node;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import dev.varve.syntax.tree.Walk;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The state of fusing one statement. The binding answers for the user's nodes, so rules always look at those. */
+public final class Fusing {
+    private final Runs runs;
+    private final Binding binding;
+    private final Findings findings;
+    private final Map<TableName, TableRef> privateTables;
+    private final Variation variation;
+    private final Spine spine;
+    private final Map<Expr, Optional<List<Value>>> ascending = new IdentityHashMap<>();
+    private final Set<String> taken = new HashSet<>();
+    private List<Query.With.Cte> pending = new ArrayList<>();
+
+    /** @param privateTables for each scratch table that differs by day, the table that holds all its days */
+    public Fusing(
+            Runs runs,
+            Statement statement,
+            Binding binding,
+            Map<TableName, TableRef> privateTables,
+            Findings findings) {
+        this.runs = runs;
+        this.binding = binding;
+        this.findings = findings;
+        this.privateTables = privateTables;
+        this.variation = new Variation(runs, binding, privateTables::containsKey);
+        this.spine = new Spine(runs);
+        Walk.all(statement, Relation.class)
+                .forEach(relation ->
+                        binding.source(relation).flatMap(Source::alias).ifPresent(alias -> taken.add(alias.key())));
+        Walk.all(statement, Expr.Column.class)
+                .forEach(column -> taken.add(column.parts().get(0).key()));
+    }
+
+    public Runs runs() {
+        return runs;
+    }
+
+    public Dialect dialect() {
+        return runs.dialect();
+    }
+
+    public Binding binding() {
+        return binding;
+    }
+
+    public Findings findings() {
+        return findings;
+    }
+
+    public Variation variation() {
+        return variation;
+    }
+
+    public boolean varies(@Nullable Node node) {
+        return variation.varies(node);
+    }
+
+    public Spine spine() {
+        return spine;
+    }
+
+    public Optional<TableRef> privateTable(Relation.Table table) {
+        return binding.table(table).map(privateTables::get);
+    }
+
+    /** The values of an expression of the date alone, if they are known never to fall from one date to the next. */
+    public Optional<List<Value>> ascending(Expr perDate) {
+        return ascending.computeIfAbsent(perDate, expr -> runs.evaluate(expr).filter(Fusing::ascends));
+    }
+
+    /** Texts of one length ascend alike whether the engine compares them as texts, numbers or dates. */
+    private static boolean ascends(List<Value> values) {
+        return IntStream.range(1, values.size()).allMatch(i -> {
+            Value before = values.get(i - 1);
+            Value after = values.get(i);
+            if (before instanceof Value.Numeric first && after instanceof Value.Numeric second) {
+                return first.number().compareTo(second.number()) <= 0;
+            }
+            return before.getClass() == after.getClass()
+                    && before.text().length() == after.text().length()
+                    && !before.text().startsWith("-")
+                    && before.text().compareTo(after.text()) <= 0;
+        });
+    }
+
+    /** An alias or CTE name that the statement does not use yet. */
+    public String freshName(String stem) {
+        String name = stem;
+        for (int suffix = 2; !taken.add(name); suffix++) {
+            name = stem + suffix;
+        }
+        return name;
+    }
+
+    /** Adds a CTE ahead of the one being fused, since Hive allows no WITH inside a subquery, and gives its name. */
+    public TableRef define(String stem, Query query) {
+        String name = freshName(stem);
+        pending.add(new Query.With.Cte(Span.NONE, Alias.of(name), query));
+        return TableRef.of(Name.of(name));
+    }
+
+    /** Does some fusing and adds the CTEs that it defined to the list. */
+    public <T> T collecting(List<Query.With.Cte> ctes, Supplier<T> work) {
+        List<Query.With.Cte> outer = pending;
+        pending = ctes;
+        try {
+            return work.get();
+        } finally {
+            pending = outer;
+        }
+    }
+
+    /** MaxCompute joins without an equality only when told to hold the small side in memory. */
+    public List<Hint> smallSideHint(List<String> aliases) {
+        return dialect() == Dialect.MAXCOMPUTE && !aliases.isEmpty()
+                ? List.of(new Hint(Span.NONE, "mapjoin(" + String.join(", ", aliases) + ")"))
+                : List.of();
+    }
+
+    /** One row for each date from run number {@code first} to {@code last} of each input row; the spine is {@code days}. */
+    public Relation spread(Query rows, String alias, Expr first, Expr last, String days) {
+        Relation input = Sql.derived(rows, alias);
+        Expr number = spine.number(days);
+        if (dialect() != Dialect.HIVE && dialect() != Dialect.SPARK) {
+            return Sql.join(input, Relation.Join.Kind.INNER, spine.relation(days), Sql.between(number, first, last));
+        }
+        // These engines would run a range join as a nested loop.
+        Expr.Call steps = SpineRows.count(Sql.binary(last, BinaryOp.SUBTRACT, first));
+        Relation view = new Relation.LateralView(
+                Span.NONE,
+                input,
+                false,
+                steps,
+                Name.of("steps"),
+                List.of(Name.of("varve_step"), Name.of("varve_blank")));
+
+        List<SelectItem> items = List.of(
+                SelectItem.of(new Expr.Star(Span.NONE, List.of(Name.of(alias)), List.of())),
+                SelectItem.of(Sql.binary(first, BinaryOp.ADD, Sql.column("varve_step")), "varve_at"));
+        return Sql.join(
+                Sql.derived(Query.Select.of(items, view), alias),
+                Relation.Join.Kind.INNER,
+                spine.relation(days),
+                Sql.equal(number, Sql.column(alias, "varve_at")));
+    }
+}

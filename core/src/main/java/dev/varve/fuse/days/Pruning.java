@@ -1,0 +1,92 @@
+package dev.varve.fuse.days;
+
+import dev.varve.bind.constant.Value;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.BinaryOp;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Walk;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A join to the spine hides a date filter from the engine's partition pruning. Each filter therefore gets a literal
+ * companion that covers all the dates. The filter implies its companion, so adding that changes no result.
+ */
+public final class Pruning {
+    private Pruning() {}
+
+    public static List<Expr> companions(Expr condition, Fusing fusing) {
+        Runs runs = fusing.runs();
+        if (!fusing.varies(condition)) {
+            return List.of();
+        }
+        List<Bound> bounds = Bound.of(condition, fusing);
+        if (!bounds.isEmpty()) {
+            List<Expr> limits =
+                    bounds.stream().map(bound -> bound.onSomeDate(runs)).toList();
+            boolean range = limits.size() == 2
+                    && limits.get(0) instanceof Expr.Binary low
+                    && limits.get(1) instanceof Expr.Binary high
+                    && low.left() == high.left()
+                    && low.operator() == BinaryOp.GREATER_OR_EQUAL
+                    && high.operator() == BinaryOp.LESS_OR_EQUAL;
+            return range
+                    ? List.of(Sql.between(
+                            bounds.get(0).row(),
+                            ((Expr.Binary) limits.get(0)).right(),
+                            ((Expr.Binary) limits.get(1)).right()))
+                    : limits;
+        }
+        if (condition instanceof Expr.Between between && !between.negated()) {
+            return Stream.of(
+                            Sql.binary(between.value(), BinaryOp.GREATER_OR_EQUAL, between.low()),
+                            Sql.binary(between.value(), BinaryOp.LESS_OR_EQUAL, between.high()))
+                    .flatMap(half -> fusing.varies(half) ? companions(half, fusing).stream() : Stream.of(half))
+                    .toList();
+        }
+        if (condition instanceof Expr.Logical logical) {
+            return logical(logical, fusing);
+        }
+        if (condition instanceof Expr.InList in && !in.negated()) {
+            return listed(in.value(), in.items(), fusing);
+        }
+        return condition instanceof Expr.Binary equal && equal.operator() == BinaryOp.EQUAL
+                ? listed(equal.left(), List.of(equal.right()), fusing)
+                : List.of();
+    }
+
+    private static List<Expr> logical(Expr.Logical condition, Fusing fusing) {
+        List<List<Expr>> parts = condition.operands().stream()
+                .map(part -> fusing.varies(part)
+                        ? companions(part, fusing)
+                        : Walk.all(part, Query.class).isEmpty() ? List.of(part) : List.<Expr>of())
+                .toList();
+        if (condition.operator() == Expr.Logical.Operator.AND) {
+            return parts.stream().flatMap(List::stream).toList();
+        }
+        return parts.stream().anyMatch(List::isEmpty)
+                ? List.of()
+                : List.of(Sql.or(parts.stream().map(Sql::and).toList()));
+    }
+
+    /** For lists, and for values that wrap around, as months and hours do. */
+    private static List<Expr> listed(Expr row, List<Expr> items, Fusing fusing) {
+        if (fusing.varies(row) || !Walk.all(row, Query.class).isEmpty()) {
+            return List.of();
+        }
+        Map<Value, Expr> distinct = new LinkedHashMap<>();
+        for (Expr item : items) {
+            Optional<List<Value>> values = fusing.runs().evaluate(item);
+            if (values.isEmpty()) {
+                return List.of();
+            }
+            values.get().forEach(value -> distinct.computeIfAbsent(value, Value::toLiteral));
+        }
+        return List.of(new Expr.InList(Span.NONE, row, false, List.copyOf(distinct.values())));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.varve.fuse.prepare;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.Session;
+import dev.varve.fuse.days.Runs;
+import dev.varve.syntax.tree.Children;
+import dev.varve.syntax.tree.Rewriter;
+import dev.varve.syntax.tree.Statement;
+import java.util.List;
+import java.util.function.Function;
+
+/** The preparing passes, in order. Each sees a fresh binding, if the one before changed anything. */
+public final class Preparation {
+    private Preparation() {}
+
+    public static Statement of(Statement written, Session session, Runs runs) {
+        if (!(written instanceof Statement.Insert
+                || written instanceof Statement.CreateTable
+                || written instanceof Statement.CreateView)) {
+            return written;
+        }
+        List<Function<Binding, Rewriter>> passes = List.of(
+                binding -> new Aliases(binding, runs),
+                binding -> new SelectedGenerators(binding),
+                binding -> new GroupByAll(),
+                binding -> new UntypedLiterals(binding, runs));
+        Statement statement = UntypedLiterals.forTarget(written, session, runs);
+        Binding binding = session.bind(statement);
+        for (Function<Binding, Rewriter> pass : passes) {
+            Statement next = Children.map(statement, pass.apply(binding));
+            binding = next == statement ? binding : session.bind(next);
+            statement = next;
+        }
+        return statement;
+    }
+}

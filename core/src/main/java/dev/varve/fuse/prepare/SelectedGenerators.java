@@ -1,0 +1,72 @@
+package dev.varve.fuse.prepare;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.Field;
+import dev.varve.bind.Functions;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.Children;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Rewriter;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Walk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Hive lets nothing stand beside a generator in a select list, so one that is there becomes a lateral view. */
+record SelectedGenerators(Binding binding) implements Rewriter {
+    private static final Name VIEW = Name.of("varve_generated");
+
+    @Override
+    public Query query(Query original) {
+        Query query = Children.map(original, this);
+        if (!(query instanceof Query.Select select)) {
+            return query;
+        }
+        for (int i = 0; i < select.items().size(); i++) {
+            if (select.items().get(i).expr() instanceof Expr.Call call && Functions.isGenerator(call)) {
+                return asView(
+                        select,
+                        i,
+                        call,
+                        binding.outputs(((Query.Select) original).items().get(i)));
+            }
+        }
+        return query;
+    }
+
+    private Query asView(Query.Select select, int position, Expr.Call generator, List<Field> outputs) {
+        boolean besideOthers = select.items().stream().anyMatch(item -> item.expr() instanceof Expr.Star)
+                || select.groupBy() != null
+                || Walk.local(select, Expr.Call.class).stream().anyMatch(Functions::isAggregate);
+        if (besideOthers || (select.from() instanceof Relation.Join && binding.dialect() != Dialect.SPARK)) {
+            throw new Refusal(generator.span(), "a generator in this select list leaves no room for the date")
+                    .help("write it as a LATERAL VIEW");
+        }
+        List<Name> columns = IntStream.range(0, outputs.size())
+                .mapToObj(i -> Name.of("varve_c" + i))
+                .toList();
+        List<SelectItem> items = new ArrayList<>(select.items());
+        items.remove(position);
+        items.addAll(
+                position,
+                IntStream.range(0, outputs.size())
+                        .mapToObj(i -> new SelectItem(
+                                Span.NONE,
+                                Sql.column(VIEW, columns.get(i)),
+                                List.of(Name.quoted(outputs.get(i).name()))))
+                        .toList());
+        Relation input = select.from() != null
+                ? select.from()
+                : Sql.derived(
+                        Query.Select.of(List.of(SelectItem.of(Sql.number(1), "varve_one")), null), "varve_single");
+        return select.withItems(items)
+                .withFrom(new Relation.LateralView(Span.NONE, input, false, generator, VIEW, columns));
+    }
+}

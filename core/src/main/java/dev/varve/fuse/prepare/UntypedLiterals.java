@@ -1,0 +1,143 @@
+package dev.varve.fuse.prepare;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.Session;
+import dev.varve.bind.TableSchema;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.fuse.days.Runs;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.Children;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Rewriter;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * In PostgreSQL and DuckDB a quoted literal takes the type of whatever it meets, but a text column of the spine would
+ * not. So a date parameter is cast to that type first.
+ */
+record UntypedLiterals(Binding binding, Runs runs) implements Rewriter {
+    @Override
+    public Expr expr(Expr original) {
+        if (!applies(runs)) {
+            return original;
+        }
+        List<Expr> operands =
+                original instanceof Expr.Binary binary && binary.operator().isComparison()
+                        ? List.of(binary.left(), binary.right())
+                        : original instanceof Expr.Between between
+                                ? List.of(between.value(), between.low(), between.high())
+                                : original instanceof Expr.InList in
+                                        ? Stream.concat(Stream.of(in.value()), in.items().stream())
+                                                .toList()
+                                        : original instanceof Expr.Call call
+                                                        && Set.of("coalesce", "greatest", "least", "nullif")
+                                                                .contains(call.name())
+                                                ? call.arguments()
+                                                : List.of();
+        if (operands.stream().noneMatch(operand -> isBare(operand, runs))) {
+            return Children.map(original, this);
+        }
+        DataType type = operands.stream()
+                .filter(operand ->
+                        !(operand instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.STRING))
+                .map(binding::typeOf)
+                .findFirst()
+                .orElse(DataType.Scalar.STRING);
+        if (type == DataType.Scalar.UNKNOWN) {
+            throw new Refusal(
+                            original.span(),
+                            "the date takes the type of what it is compared with, and that type is not known")
+                    .help("cast the date, as in DATE '...'");
+        }
+        return Children.map(original, new Rewriter() {
+            @Override
+            public Expr expr(Expr operand) {
+                return typed(UntypedLiterals.this.expr(operand), type, runs);
+            }
+        });
+    }
+
+    /** The same for a parameter that is selected straight into a column of the target. */
+    static Statement forTarget(Statement statement, Session session, Runs runs) {
+        if (!applies(runs) || !(statement instanceof Statement.Insert insert)) {
+            return statement;
+        }
+        return session.table(session.resolve(insert.table()))
+                .<Statement>map(schema -> {
+                    List<DataType> types = insert.columns().isEmpty()
+                            ? schema.columns().stream()
+                                    .map(TableSchema.Column::type)
+                                    .toList()
+                            : insert.columns().stream()
+                                    .map(name -> schema.column(name.key())
+                                            .map(TableSchema.Column::type)
+                                            .orElse(DataType.Scalar.STRING))
+                                    .toList();
+                    return insert.with(insert.partition(), assigned(insert.query(), types, runs));
+                })
+                .orElse(statement);
+    }
+
+    private static Query assigned(Query query, List<DataType> types, Runs runs) {
+        BiFunction<Expr, Integer, Expr> cell =
+                (value, i) -> i < types.size() ? typed(value, types.get(i), runs) : value;
+        if (query instanceof Query.Values values) {
+            return new Query.Values(
+                    values.span().rewritten(),
+                    values.rows().stream()
+                            .map(row -> IntStream.range(0, row.size())
+                                    .mapToObj(i -> cell.apply(row.get(i), i))
+                                    .toList())
+                            .toList());
+        }
+        if (query instanceof Query.With with) {
+            return new Query.With(
+                    with.span().rewritten(), with.recursive(), with.ctes(), assigned(with.body(), types, runs));
+        }
+        if (query instanceof Query.Ordered o) {
+            return new Query.Ordered(
+                    o.span().rewritten(),
+                    assigned(o.body(), types, runs),
+                    o.orderBy(),
+                    o.distributeBy(),
+                    o.sortBy(),
+                    o.limit(),
+                    o.offset());
+        }
+        if (!(query instanceof Query.Select select)) {
+            return query;
+        }
+        List<SelectItem> items = select.items();
+        int star = IntStream.range(0, items.size())
+                .filter(i -> items.get(i).expr() instanceof Expr.Star)
+                .findFirst()
+                .orElse(items.size());
+        // Behind a star, positions count from the end.
+        return select.withItems(IntStream.range(0, items.size())
+                .mapToObj(i -> items.get(i)
+                        .withExpr(cell.apply(
+                                items.get(i).expr(), i < star ? i : Math.max(0, types.size() - items.size() + i))))
+                .toList());
+    }
+
+    private static boolean applies(Runs runs) {
+        return runs.dialect() == Dialect.POSTGRES || runs.dialect() == Dialect.DUCKDB;
+    }
+
+    private static boolean isBare(Expr expr, Runs runs) {
+        return expr instanceof Expr.Literal literal && runs.isDated(literal.value());
+    }
+
+    private static Expr typed(Expr expr, DataType type, Runs runs) {
+        return isBare(expr, runs) && !type.isText() ? Sql.cast(expr, type) : expr;
+    }
+}

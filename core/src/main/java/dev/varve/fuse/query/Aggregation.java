@@ -1,0 +1,116 @@
+package dev.varve.fuse.query;
+
+import dev.varve.bind.Functions;
+import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Shapes;
+import dev.varve.fuse.timeline.Totals;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Node;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Walk;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A grouped block seen as two steps: computing its keys and aggregates, then its results from those.
+ *
+ * @param keys the grouping keys that depend on the row, with aliases and positions resolved
+ */
+record Aggregation(List<Expr> keys, List<Expr.Call> aggregates, Shapes shapes) {
+    static boolean isAggregate(Query.Select select) {
+        return select.groupBy() != null
+                || select.having() != null
+                || !aggregatesIn(select).isEmpty();
+    }
+
+    /** Nothing if the block's results cannot be told to be made of its keys and aggregates alone. */
+    static Optional<Aggregation> of(Query.Select select, List<Expr> extra, Fusing fusing) {
+        Shapes shapes = new Shapes(fusing.binding());
+        Map<String, Expr.Call> aggregates = new LinkedHashMap<>();
+        Stream.concat(Stream.of(select), extra.stream())
+                .flatMap(root -> aggregatesIn(root).stream())
+                .forEach(call -> aggregates.putIfAbsent(shapes.of(call), call));
+        Map<String, Expr> keys = new LinkedHashMap<>();
+        for (Expr written :
+                select.groupBy() == null ? List.<Expr>of() : select.groupBy().keys()) {
+            Optional<Expr> key = resolved(written, select, fusing.dialect()).map(shapes::withoutAliases);
+            if (key.isEmpty()) {
+                return Optional.empty();
+            }
+            if (!fusing.variation().isPerDate(key.get())) {
+                keys.putIfAbsent(shapes.of(key.get()), key.get());
+            }
+        }
+        Aggregation aggregation = new Aggregation(List.copyOf(keys.values()), List.copyOf(aggregates.values()), shapes);
+        Stream<Expr> results = Stream.of(
+                        select.items().stream().map(SelectItem::expr),
+                        extra.stream(),
+                        Stream.ofNullable(select.having()),
+                        Stream.ofNullable(select.qualify()))
+                .flatMap(Function.identity());
+        boolean plain = (select.groupBy() == null || select.groupBy().isPlain())
+                && select.windows().isEmpty();
+        return plain && results.allMatch(result -> aggregation.covers(result, fusing))
+                ? Optional.of(aggregation)
+                : Optional.empty();
+    }
+
+    /** The column of the first step that holds an expression, if one does. */
+    Optional<String> columnOf(Expr expr) {
+        if (expr instanceof Expr.Literal) {
+            return Optional.empty();
+        }
+        String shape = shapes.of(expr);
+        List<? extends Expr> candidates =
+                expr instanceof Expr.Call call && Functions.isAggregate(call) ? aggregates : keys;
+        return IntStream.range(0, candidates.size())
+                .filter(i -> shapes.of(candidates.get(i)).equals(shape))
+                .boxed()
+                .findFirst()
+                .map(i -> candidates == keys ? Totals.keyName(i) : Totals.valueName(i));
+    }
+
+    private boolean covers(Expr result, Fusing fusing) {
+        List<Node> loose = new ArrayList<>();
+        Walk.visit(shapes.withoutAliases(result), node -> {
+            if (node instanceof Query query) {
+                return fusing.variation().isCorrelated(query) && !loose.add(query);
+            }
+            if (columnOf((Expr) node).isPresent()) {
+                return false;
+            }
+            return !(node instanceof Expr.Column || node instanceof Expr.Star) || !loose.add(node);
+        });
+        return loose.isEmpty();
+    }
+
+    /** Whether a number in GROUP BY is a position depends on a setting in Hive and MaxCompute. */
+    private static Optional<Expr> resolved(Expr key, Query.Select select, Dialect dialect) {
+        if (!(key instanceof Expr.Literal literal) || literal.kind() != Expr.Literal.Kind.NUMBER) {
+            return Optional.of(key);
+        }
+        boolean position = dialect != Dialect.HIVE
+                && dialect != Dialect.MAXCOMPUTE
+                && literal.value().matches("[1-9]\\d{0,5}")
+                && Integer.parseInt(literal.value()) <= select.items().size();
+        return position
+                ? Optional.of(select.items()
+                        .get(Integer.parseInt(literal.value()) - 1)
+                        .expr())
+                : Optional.empty();
+    }
+
+    private static List<Expr.Call> aggregatesIn(Node root) {
+        return Walk.local(root, Expr.Call.class).stream()
+                .filter(Functions::isAggregate)
+                .toList();
+    }
+}

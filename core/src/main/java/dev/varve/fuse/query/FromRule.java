@@ -1,0 +1,297 @@
+package dev.varve.fuse.query;
+
+import dev.varve.bind.Field;
+import dev.varve.bind.Source;
+import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Pruning;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.fuse.days.Spine;
+import dev.varve.fuse.days.Variation;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.Alias;
+import dev.varve.syntax.tree.Children;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Hint;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Rewriter;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Walk;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fuses one block's FROM clause, and joins the spine to it as late as possible and only where something needs it. */
+final class FromRule implements Relation.Visitor<Rows> {
+    private final Fusing fusing;
+    private final Query.Select block;
+    private final List<Expr> waiting;
+    private final boolean keepsLeftRows;
+    private final List<String> spines = new ArrayList<>();
+    private final Set<Relation> perDay = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    FromRule(Fusing fusing, Query.Select block) {
+        this.fusing = fusing;
+        this.block = block;
+        this.waiting = new ArrayList<>(Sql.conjuncts(block.where()));
+        this.keepsLeftRows = block.from() == null
+                || Walk.local(block.from(), Relation.Join.class).stream()
+                        .noneMatch(join -> join.kind() == Relation.Join.Kind.RIGHT
+                                || join.kind() == Relation.Join.Kind.FULL
+                                || join.right() instanceof Relation.Join);
+    }
+
+    Fusing fusing() {
+        return fusing;
+    }
+
+    /** The whole clause, with a date on every row. */
+    Rows.PerDay fuse() {
+        if (block.from() != null) {
+            return lift(fuse(block.from()), block.from());
+        }
+        String days = newSpine();
+        return new Rows.PerDay(fusing.spine().relation(days), Sql.column(days, Spine.DATE), Optional.of(days), 1);
+    }
+
+    Rows fuse(Relation relation) {
+        return fusing.varies(relation) ? relation.accept(this) : new Rows.Invariant(relation);
+    }
+
+    /** The WHERE clause's conjuncts that did not become the condition of a join to the spine. */
+    List<Expr> remainingConditions() {
+        return waiting;
+    }
+
+    /** Whether a member of the clause now has a date column of its own. */
+    boolean isPerDay(Relation member) {
+        return perDay.contains(member);
+    }
+
+    /** The user's hints were sized for one date, so only those stay that MaxCompute cannot do without. */
+    List<Hint> hints() {
+        return fusing.dialect() != Dialect.MAXCOMPUTE
+                ? List.of()
+                : Stream.concat(
+                                block.hints().stream()
+                                        .filter(hint -> !fusing.runs().isDated(hint.text())),
+                                fusing.smallSideHint(block.from() == null ? List.of() : spines).stream())
+                        .toList();
+    }
+
+    /** Gives invariant rows a date, by a join to the spine on those date filters of WHERE that concern only them. */
+    Rows.PerDay lift(Rows rows, Relation original) {
+        return lift(rows, original, List.of());
+    }
+
+    Rows.PerDay lift(Rows rows, Relation original, List<Expr> conditions) {
+        if (rows instanceof Rows.PerDay lifted) {
+            return lifted;
+        }
+        String days = newSpine();
+        Rows.PerDay crossed = new Rows.PerDay(
+                append(rows.relation(), Relation.Join.Kind.CROSS, fusing.spine().relation(days), null),
+                Sql.column(days, Spine.DATE),
+                Optional.of(days),
+                1);
+        List<Expr> filters = Stream.concat(
+                        conditions.stream(),
+                        waiting.stream().filter(condition -> keepsLeftRows && concernsOnly(condition, original)))
+                .toList();
+        Multiplication.note(original, filters, fusing);
+        if (!(crossed.relation() instanceof Relation.Join)) {
+            return crossed;
+        }
+        waiting.removeIf(condition -> filters.stream().anyMatch(filter -> filter == condition));
+        waiting.addAll(
+                0,
+                filters.stream()
+                        .skip(conditions.size())
+                        .flatMap(filter -> Pruning.companions(filter, fusing).stream())
+                        .toList());
+        return filter(crossed, filters);
+    }
+
+    private boolean concernsOnly(Expr condition, Relation original) {
+        List<Relation> members = Walk.local(original, Relation.class);
+        return fusing.varies(condition)
+                && !Walk.any(condition, node -> node instanceof Query || Variation.isRandom(node))
+                && (original == block.from()
+                        || Walk.all(condition, Expr.Column.class).stream()
+                                .allMatch(column -> fusing.binding()
+                                        .field(column)
+                                        .flatMap(Field::relation)
+                                        .filter(owner -> members.stream().anyMatch(member -> member == owner))
+                                        .isPresent()));
+    }
+
+    /** Adds conditions to rows whose outermost operator is an inner join. */
+    Rows.PerDay filter(Rows.PerDay rows, List<Expr> conditions) {
+        if (conditions.isEmpty()) {
+            return rows;
+        }
+        DayScope scope = DayScope.forJoin(this, rows);
+        List<Expr> added = conditions.stream().map(scope::expr).toList();
+        Relation.Join join = (Relation.Join) scope.rows().relation();
+        return scope.rows()
+                .within(JoinRule.rebuilt(
+                        join,
+                        join.left(),
+                        join.right(),
+                        Stream.concat(Sql.conjuncts(join.on()).stream(), added.stream())
+                                .toList()));
+    }
+
+    /** Makes the spine's other columns available to rows that carry only the date. */
+    Rows.PerDay withSpine(Rows.PerDay rows) {
+        if (rows.spine().isPresent()) {
+            return rows;
+        }
+        String days = newSpine();
+        Relation joined = append(
+                rows.relation(),
+                Relation.Join.Kind.INNER,
+                fusing.spine().relation(days),
+                Sql.equal(Sql.column(days, Spine.DATE), rows.day()));
+        return new Rows.PerDay(joined, rows.day(), Optional.of(days), rows.dateColumns() + 1);
+    }
+
+    /** Spark takes lateral views only after all joins; Hive takes them only straight after a table. */
+    Relation append(Relation left, Relation.Join.Kind kind, Relation right, @Nullable Expr on) {
+        return left instanceof Relation.LateralView view && fusing.dialect() == Dialect.SPARK
+                ? viewOf(append(view.input(), kind, right, on), view, view.generator())
+                : Sql.join(left, kind, right, on);
+    }
+
+    /** Gives one table or subquery a date without changing its place in the clause. */
+    Rows.PerDay enclose(Rows rows, Relation original) {
+        if (rows instanceof Rows.PerDay lifted) {
+            return lifted;
+        }
+        if (original instanceof Relation.Join || original instanceof Relation.LateralView) {
+            return lift(rows, original);
+        }
+        Multiplication.note(original, List.of(), fusing);
+        Name alias = aliasOf(original);
+        return member(
+                original,
+                new Relation.Derived(
+                        original.span().rewritten(),
+                        NamedByDate.repeated(original, alias, fusing),
+                        new Alias(alias, List.of()),
+                        false));
+    }
+
+    @Override
+    public Rows table(Relation.Table node) {
+        Alias alias = node.alias() == null ? new Alias(aliasOf(node), List.of()) : QueryRule.withDate(node.alias());
+        if (fusing.binding().cte(node).isPresent()) {
+            return member(
+                    node,
+                    new Relation.Table(node.span().rewritten(), node.name(), node.alias() == null ? null : alias, ""));
+        }
+        return member(
+                node,
+                fusing.privateTable(node)
+                        .<Relation>map(table -> new Relation.Table(node.span().rewritten(), table, alias, ""))
+                        .orElseGet(() -> new Relation.Derived(
+                                node.span().rewritten(), NamedByDate.tagged(node, fusing), alias, false)));
+    }
+
+    @Override
+    public Rows derived(Relation.Derived node) {
+        if (node.lateral()) {
+            throw new Refusal(node.span(), "a LATERAL subquery depends on the date");
+        }
+        Alias alias = Objects.requireNonNull(node.alias());
+        Query fused = FirstRankRule.fuse(node, block, fusing)
+                .orElseGet(() -> new QueryRule(fusing).asTable(node.query(), alias));
+        return member(node, new Relation.Derived(node.span().rewritten(), fused, QueryRule.withDate(alias), false));
+    }
+
+    @Override
+    public Rows join(Relation.Join node) {
+        return new JoinRule(this, node).fuse();
+    }
+
+    /** A generator works row by row, so its rows keep their input's date. */
+    @Override
+    public Rows lateralView(Relation.LateralView node) {
+        Rows.PerDay input = node.input() instanceof Relation.LateralView
+                        && fusing.dialect() != Dialect.SPARK
+                        && !fusing.varies(node.input())
+                ? (Rows.PerDay) lateralView((Relation.LateralView) node.input())
+                : enclose(fuse(node.input()), node.input());
+        Expr.Call generator = (Expr.Call) Children.map(node.generator(), DayScope.withoutSpine(this, input));
+        return input.within(viewOf(input.relation(), node, generator));
+    }
+
+    @Override
+    public Rows tableFunction(Relation.TableFunction node) {
+        throw new Refusal(node.span(), "a table function's arguments depend on the date");
+    }
+
+    /** PIVOT groups by all the columns that it does not mention, the date among them. */
+    @Override
+    public Rows pivot(Relation.Pivot node) {
+        boolean grouped = fusing.binding().source(node).orElseThrow().fields().size()
+                > node.values().size() * node.aggregates().size();
+        if (!grouped) {
+            throw new Refusal(node.span(), "a PIVOT without grouping columns gives a row even on a date without rows");
+        }
+        return reshaped(node, node.input());
+    }
+
+    @Override
+    public Rows unpivot(Relation.Unpivot node) {
+        return reshaped(node, node.input());
+    }
+
+    private Rows reshaped(Relation node, Relation input) {
+        Rows.PerDay rows = enclose(fuse(input), input);
+        Relation fused = Children.map(node, new Rewriter() {
+            @Override
+            public Relation relation(Relation child) {
+                return rows.relation();
+            }
+
+            @Override
+            public Expr expr(Expr child) {
+                if (fusing.varies(child)) {
+                    throw new Refusal(child.span(), "the columns of a PIVOT or UNPIVOT depend on the date");
+                }
+                return child;
+            }
+        });
+        return member(node, fused);
+    }
+
+    Name aliasOf(Relation member) {
+        return fusing.binding()
+                .source(member)
+                .flatMap(Source::alias)
+                .orElseThrow(() -> new Refusal(member.span(), "this needs an alias to be fused"));
+    }
+
+    private Rows.PerDay member(Relation original, Relation fused) {
+        perDay.add(original);
+        return Rows.PerDay.of(fused, aliasOf(original));
+    }
+
+    private String newSpine() {
+        spines.add(fusing.freshName("days"));
+        return spines.get(spines.size() - 1);
+    }
+
+    private static Relation viewOf(Relation input, Relation.LateralView view, Expr.Call generator) {
+        return new Relation.LateralView(
+                view.span().rewritten(), input, view.outer(), generator, view.alias(), view.columns());
+    }
+}

@@ -1,0 +1,86 @@
+package dev.varve.fuse.query;
+
+import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.fuse.days.Shapes;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Children;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.GroupBy;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Rewriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Adds the date to GROUP BY, and to every grouping set. It goes first: a key that is in every set is a zero bit of
+ * {@code grouping__id}, and leading zeros leave that number as it was.
+ */
+record GroupingRule(Fusing fusing, Query.Select original) {
+    Query fuse(Query.Select fused, List<Expr> dateKeys) {
+        GroupBy clause = fused.groupBy();
+        if (clause == null || clause.isPlain()) {
+            List<Expr> own = clause == null ? List.of() : clause.keys();
+            return fused.withGroupBy(GroupBy.of(
+                    Stream.concat(dateKeys.stream(), own.stream().filter(key -> !dateKeys.contains(key)))
+                            .toList()));
+        }
+        requireFusable(Objects.requireNonNull(original.groupBy()));
+        Printer printer = Printer.canonical(fusing.dialect());
+        Map<String, Expr> declared = new LinkedHashMap<>();
+        Stream.concat(dateKeys.stream(), clause.keys().stream())
+                .forEach(key -> declared.putIfAbsent(printer.print(key).toLowerCase(Locale.ROOT), key));
+        List<List<Expr>> sets = clause.sets().stream()
+                .map(set -> Stream.concat(dateKeys.stream(), set.stream()).toList())
+                .toList();
+        Query.Select grouped = fused.withGroupBy(new GroupBy(
+                List.of(new GroupBy.Element(GroupBy.Kind.SETS, sets)), List.copyOf(declared.values()), false));
+        return fusing.dialect() == Dialect.SPARK ? withAllKeys(grouped, dateKeys) : grouped;
+    }
+
+    private void requireFusable(GroupBy clause) {
+        if (clause.keys().stream()
+                .anyMatch(key -> fusing.variation().isPerDate(new Shapes(fusing.binding()).withoutAliases(key)))) {
+            throw new Refusal(original.span(), "the date itself is a key of these grouping sets")
+                    .help("take it out of GROUP BY: a constant needs no grouping");
+        }
+        if (fusing.dialect() == Dialect.MYSQL) {
+            throw new Refusal(original.span(), "MySQL has no GROUPING SETS, which a rollup within each date needs");
+        }
+        if (!fusing.dialect().isHiveFamily() && clause.sets().stream().anyMatch(List::isEmpty)) {
+            throw new Refusal(original.span(), "a grand total gives a row even on a date without rows")
+                    .help("compute it in a UNION ALL branch of its own");
+        }
+    }
+
+    /** Spark's {@code grouping_id(...)} must list every key. */
+    private static Query withAllKeys(Query.Select grouped, List<Expr> dateKeys) {
+        return Children.map(grouped, new Rewriter() {
+            @Override
+            public Expr expr(Expr node) {
+                return node instanceof Expr.Call call
+                                && call.name().equals("grouping_id")
+                                && !call.arguments().isEmpty()
+                        ? call.withArguments(Stream.concat(dateKeys.stream(), call.arguments().stream())
+                                .toList())
+                        : Children.map(node, this);
+            }
+
+            @Override
+            public Query query(Query subquery) {
+                return subquery;
+            }
+
+            @Override
+            public Relation relation(Relation from) {
+                return from;
+            }
+        });
+    }
+}

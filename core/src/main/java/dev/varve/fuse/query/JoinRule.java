@@ -1,0 +1,117 @@
+package dev.varve.fuse.query;
+
+import dev.varve.fuse.days.Pruning;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.fuse.days.Spine;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Sql;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Rows of different dates never match, and a side whose unmatched rows survive must have them on every date. */
+record JoinRule(FromRule from, Relation.Join join) {
+    Rows fuse() {
+        Rows left = from.fuse(join.left());
+        Rows right = from.fuse(join.right());
+        return switch (join.kind()) {
+            case COMMA, CROSS, INNER -> inner(left, right);
+            case LEFT, SEMI, ANTI -> keepingLeft(left, right);
+            case RIGHT, FULL -> keepingRight(left, right);
+        };
+    }
+
+    /** An inner join's conditions may be applied after it, so the spine can come last. */
+    private Rows inner(Rows left, Rows right) {
+        Map<Boolean, List<Expr>> byVariation =
+                Sql.conjuncts(join.on()).stream().collect(Collectors.partitioningBy(from.fusing()::varies));
+        List<Expr> varying = byVariation.getOrDefault(true, List.of());
+        List<Expr> steady = Stream.concat(byVariation.getOrDefault(false, List.of()).stream(), companions())
+                .toList();
+        if (left instanceof Rows.PerDay first && right instanceof Rows.PerDay second) {
+            return from.filter(sameDay(first, second, steady, first.day(), first.spine()), varying);
+        }
+        Relation joined = rebuilt(join, left.relation(), right.relation(), steady);
+        if (left instanceof Rows.PerDay first) {
+            return from.filter(first.within(joined), varying);
+        }
+        return right instanceof Rows.PerDay second
+                ? from.filter(second.within(joined), varying)
+                : from.lift(new Rows.Invariant(joined), join, varying);
+    }
+
+    /** Unmatched rows must survive on every date, so the preserved side supplies the date. */
+    private Rows keepingLeft(Rows left, Rows right) {
+        DayScope scope = DayScope.forJoin(from, from.lift(left, join.left()));
+        List<Expr> on = conditions(scope);
+        Rows.PerDay kept = scope.rows();
+        return right instanceof Rows.PerDay second
+                ? sameDay(kept, second, on, kept.day(), kept.spine())
+                : kept.within(rebuilt(join, kept.relation(), right.relation(), on));
+    }
+
+    /** After this join the left side may be NULL, and with it any spine that was joined there. */
+    private Rows keepingRight(Rows left, Rows right) {
+        Rows.PerDay second = from.enclose(right, join.right());
+        boolean full = join.kind() == Relation.Join.Kind.FULL;
+        if (!full && left instanceof Rows.Invariant && !from.fusing().varies(join.on())) {
+            return second.within(rebuilt(join, left.relation(), second.relation(), Sql.conjuncts(join.on())));
+        }
+        DayScope scope = DayScope.forJoin(from, from.lift(left, join.left()));
+        List<Expr> on = conditions(scope);
+        return sameDay(
+                scope.rows(),
+                second,
+                on,
+                full ? Sql.call("coalesce", scope.rows().day(), second.day()) : second.day(),
+                Optional.empty());
+    }
+
+    private List<Expr> conditions(DayScope scope) {
+        return Stream.concat(Sql.conjuncts(join.on()).stream().map(scope::expr), companions())
+                .toList();
+    }
+
+    private Stream<Expr> companions() {
+        return Sql.conjuncts(join.on()).stream()
+                .flatMap(condition -> Pruning.companions(condition, from.fusing()).stream());
+    }
+
+    private Rows.PerDay sameDay(Rows.PerDay left, Rows.PerDay right, List<Expr> on, Expr day, Optional<String> spine) {
+        if (join.using().isEmpty() && !join.natural()) {
+            List<Expr> all = Stream.concat(on.stream(), Stream.of(Sql.equal(right.day(), left.day())))
+                    .toList();
+            boolean filters = join.kind() == Relation.Join.Kind.SEMI || join.kind() == Relation.Join.Kind.ANTI;
+            return new Rows.PerDay(
+                    rebuilt(join, left.relation(), right.relation(), all),
+                    day,
+                    spine,
+                    left.dateColumns() + (filters ? 0 : right.dateColumns()));
+        }
+        if (join.natural() || left.dateColumns() != 1 || right.dateColumns() != 1) {
+            throw new Refusal(join.right().span(), "this join names no condition to add the date to")
+                    .help("write it with ON");
+        }
+        List<Name> using = Stream.concat(join.using().stream(), Stream.of(Name.of(Spine.DATE)))
+                .toList();
+        return new Rows.PerDay(
+                new Relation.Join(
+                        join.span().rewritten(), join.kind(), left.relation(), right.relation(), null, using, false),
+                day,
+                spine,
+                1);
+    }
+
+    /** A comma becomes a join in words, whose ON clause can see all that is to its left. */
+    static Relation rebuilt(Relation.Join join, Relation left, Relation right, List<Expr> on) {
+        boolean crossed = join.kind() == Relation.Join.Kind.COMMA || join.kind() == Relation.Join.Kind.CROSS;
+        Relation.Join.Kind kind =
+                !crossed ? join.kind() : on.isEmpty() ? Relation.Join.Kind.CROSS : Relation.Join.Kind.INNER;
+        return new Relation.Join(
+                join.span().rewritten(), kind, left, right, Sql.allOf(on), join.using(), join.natural());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.varve.fuse.query;
+
+import dev.varve.bind.Functions;
+import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.fuse.days.Spine;
+import dev.varve.syntax.tree.Children;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Rewriter;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Walk;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A subquery in an expression must see the rows of the outer row's date only. NOT IN stays NOT IN, for its NULLs. */
+record SubqueryRule(Fusing fusing, Query subquery) {
+    Query correlate(Expr outerDay) {
+        boolean correlated = fusing.variation().isCorrelated(subquery);
+        if (subquery instanceof Query.Select select
+                && !isWindowed(select)
+                && (correlated || !Aggregation.isAggregate(select))) {
+            return inPlace(select, outerDay);
+        }
+        if (correlated) {
+            throw new Refusal(subquery.span(), "a correlated subquery of this kind depends on the date")
+                    .help("write it as a join");
+        }
+        Query fused = Results.named(new QueryRule(fusing).fuse(subquery));
+        Name alias = Name.of(fusing.freshName("sub"));
+        List<SelectItem> items = Results.names(fused).stream()
+                .map(name -> SelectItem.of(Sql.column(alias, name)))
+                .toList();
+        return Query.Select.of(items, Sql.derived(fused, alias.text()))
+                .withWhere(Sql.equal(Sql.column(alias, Name.of(Spine.DATE)), outerDay));
+    }
+
+    /** Whether a left join can stand in for it as a value. */
+    boolean isOneRowPerDate() {
+        boolean oneRow = subquery instanceof Query.Select select
+                ? select.groupBy() == null && Aggregation.isAggregate(select)
+                : subquery instanceof Query.Ordered ordered
+                        && ordered.limit() instanceof Expr.Literal limit
+                        && limit.value().equals("1");
+        return oneRow && !fusing.variation().isCorrelated(subquery);
+    }
+
+    /** One more condition in its WHERE leaves its own references to the outer query no deeper than they were. */
+    private Query inPlace(Query.Select select, Expr outerDay) {
+        FromRule from = new FromRule(fusing, select);
+        DayScope scope = DayScope.forBlock(from, from.fuse());
+        List<Expr> where = new ArrayList<>(SelectRule.where(from, scope));
+        where.add(Sql.equal(scope.rows().day(), outerDay));
+        List<SelectItem> items = new StarRule(from, select)
+                .expand().stream()
+                        .map(item -> item.withExpr(scope.expr(item.expr())))
+                        .toList();
+        if (fusing.varies(select.having())
+                || (Aggregation.isAggregate(select)
+                        && select.items().stream().anyMatch(item -> variesOutsideAggregates(item.expr())))
+                || (select.groupBy() != null && select.groupBy().keys().stream().anyMatch(fusing::varies))) {
+            throw new Refusal(select.span(), "a correlated subquery uses the date after grouping")
+                    .help("write it as a join");
+        }
+        return select.withHints(from.hints())
+                .withItems(items)
+                .withFrom(scope.rows().relation())
+                .withWhere(Sql.and(where));
+    }
+
+    private boolean variesOutsideAggregates(Expr expr) {
+        return fusing.varies(
+                new Rewriter() {
+                    @Override
+                    public Expr expr(Expr node) {
+                        return node instanceof Expr.Call call && Functions.isAggregate(call)
+                                ? Sql.NULL
+                                : Children.map(node, this);
+                    }
+                }.expr(expr));
+    }
+
+    private static boolean isWindowed(Query.Select select) {
+        return select.qualify() != null || !Walk.local(select, Expr.Over.class).isEmpty();
+    }
+}

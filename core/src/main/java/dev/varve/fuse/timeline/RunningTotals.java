@@ -1,0 +1,101 @@
+package dev.varve.fuse.timeline;
+
+import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Spine;
+import dev.varve.syntax.tree.BinaryOp;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Each summary row adds its parts on the first date on which it counts and takes them away after the last; a running
+ * sum over those changes gives every date's total. Rows and non-null values are counted the same way, since a group
+ * without rows must vanish and a sum without values must be NULL.
+ */
+final class RunningTotals {
+    private final Summary summary;
+    private final Fusing fusing;
+    private final Changes changes;
+
+    RunningTotals(Summary summary, Fusing fusing) {
+        this.summary = summary;
+        this.fusing = fusing;
+        this.changes = new Changes(summary, fusing);
+    }
+
+    static boolean supports(Measure measure, Summary summary, Fusing fusing) {
+        boolean onlyGrows = summary.stretch(measure.condition()).neverCloses();
+        return switch (measure.kind()) {
+            case COUNT -> true;
+            case SUM, AVERAGE -> Totals.isExact(measure, fusing) || (onlyGrows && measure.isZeroOutside());
+            case MIN, MAX -> onlyGrows && measure.outside().isEmpty();
+            case DISTINCT_COUNT -> measure.outside().isEmpty();
+        };
+    }
+
+    Query query(List<Measure> measures) {
+        Expr rows = changes.total("sum", Map.of(summary.whole(), summary.partial("count", Sql.number(1))));
+        List<SelectItem> items =
+                new ArrayList<>(summary.keys().stream().map(SelectItem::of).toList());
+        for (int i = 0; i < measures.size(); i++) {
+            items.add(SelectItem.of(value(measures.get(i), rows), Totals.valueName(i)));
+        }
+        List<SelectItem> results = new ArrayList<>(items.stream()
+                .map(item -> SelectItem.of(Sql.column(item.name().orElseThrow())))
+                .toList());
+        results.add(SelectItem.of(Sql.column("days", Spine.DATE)));
+        items.add(SelectItem.of(Changes.FROM));
+        items.add(SelectItem.of(Changes.UNTIL));
+        Query steady = Query.Select.of(items, Sql.derived(changes.running(), "totals"))
+                .withWhere(Sql.binary(rows, BinaryOp.GREATER, Sql.number(0)));
+        return Query.Select.of(results, fusing.spread(steady, "steady", Changes.FROM, Changes.UNTIL, "days"))
+                .withHints(fusing.smallSideHint(List.of("days")));
+    }
+
+    private Expr value(Measure measure, Expr rows) {
+        Summary.Stretch stretch = summary.stretch(measure.condition());
+        Supplier<Expr> values = () -> measure.isNeverNull() ? rows : sum(measure, "count", measure.outside());
+        Expr total = switch (measure.kind()) {
+            case COUNT -> values.get();
+            case SUM, AVERAGE ->
+                Sql.call(
+                        "coalesce",
+                        sum(measure, "sum", measure.outside().filter(other -> !measure.isZeroOutside())),
+                        Sql.number(0));
+            case MIN, MAX ->
+                changes.total(
+                        measure.call().name(),
+                        Map.of(stretch, summary.partial(measure.call().name(), measure.inside())));
+            case DISTINCT_COUNT -> changes.distinctCount(stretch, summary.distinct(measure.inside()));
+        };
+        Expr value = Totals.finish(measure, total, values, fusing);
+        boolean mayLackValues = (measure.kind() == Measure.Kind.SUM || measure.kind() == Measure.Kind.AVERAGE)
+                && !measure.isNeverNull();
+        return mayLackValues ? Sql.when(Sql.binary(values.get(), BinaryOp.GREATER, Sql.number(0)), value, null) : value;
+    }
+
+    /** A row gives its outside part for as long as it passes WHERE, and the difference on top while its condition holds. */
+    private Expr sum(Measure measure, String function, Optional<Expr> outside) {
+        Summary.Stretch stretch = summary.stretch(measure.condition());
+        Expr inside = summary.partial(function, measure.inside());
+        if (outside.isEmpty() || stretch.equals(summary.whole())) {
+            return changes.total("sum", Map.of(stretch, inside));
+        }
+        Expr other = summary.partial(function, outside.get());
+        Map<Summary.Stretch, Expr> parts = new LinkedHashMap<>();
+        parts.put(summary.whole(), other);
+        parts.put(stretch, Sql.binary(orZero(inside), BinaryOp.SUBTRACT, orZero(other)));
+        return changes.total("sum", parts);
+    }
+
+    private static Expr orZero(Expr part) {
+        return Sql.call("coalesce", part, Sql.number(0));
+    }
+}

@@ -1,0 +1,117 @@
+package dev.varve.fuse.timeline;
+
+import dev.varve.fuse.days.Bound;
+import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Shapes;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.GroupBy;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/**
+ * Finds the first and last run number on which bounds hold for a row. The engine tests each distinct value against each
+ * date with the user's own comparison, so no assumption is made about how it reads dates, and any step works.
+ */
+final class Stretches {
+    private final Fusing fusing;
+    private final List<Axis> axes = new ArrayList<>();
+    private final Map<Bound, Expr> edges = new IdentityHashMap<>();
+
+    /** One expression of the row and the bounds on it. Its values are in {@code column} of the rows. */
+    record Axis(String column, Grain grain, List<Bound> bounds) {}
+
+    Stretches(List<Bound> bounds, Shapes shapes, Fusing fusing) {
+        this.fusing = fusing;
+        Map<String, List<Bound>> byRow = bounds.stream()
+                .collect(Collectors.groupingBy(
+                        bound -> shapes.of(bound.row()), LinkedHashMap::new, Collectors.toList()));
+        for (List<Bound> same : byRow.values()) {
+            axes.add(new Axis(
+                    "varve_on" + (axes.size() + 1), Grain.of(same.get(0).row(), same, fusing), same));
+        }
+    }
+
+    List<Axis> axes() {
+        return axes;
+    }
+
+    /** The rows, as {@code r}, with each bound's first or last run number beside them. */
+    Relation join(TableRef rows) {
+        Relation joined = Sql.table(rows, "r");
+        for (Axis axis : axes) {
+            String alias = "edges" + (axes.indexOf(axis) + 1);
+            joined = Sql.join(
+                    joined,
+                    Relation.Join.Kind.LEFT,
+                    Sql.derived(edges(axis, rows, alias), alias),
+                    Sql.equal(Sql.column(alias, axis.column()), Sql.column("r", axis.column())));
+        }
+        return joined;
+    }
+
+    private Query edges(Axis axis, TableRef rows, String alias) {
+        Expr value = Sql.column("v", axis.column());
+        Map<String, SelectItem> items = new LinkedHashMap<>(Map.of("", SelectItem.of(value)));
+        for (Bound bound : axis.bounds()) {
+            Expr test = bound.with(value, Sql.column("days", fusing.spine().column(bound.date())));
+            Expr edge = Sql.call(
+                    bound.opens() ? "min" : "max", Sql.when(test, fusing.spine().number("days"), null));
+            SelectItem item = items.computeIfAbsent(
+                    Printer.canonical(fusing.dialect()).print(edge),
+                    unseen -> SelectItem.of(edge, (bound.opens() ? "first" : "last") + items.size()));
+            // A bound that never holds gives an empty stretch.
+            edges.put(
+                    bound,
+                    Sql.call(
+                            "coalesce",
+                            Sql.column(alias, item.aliases().get(0).text()),
+                            Sql.number(bound.opens() ? size() : -1)));
+        }
+        Query values = Query.Select.of(List.of(SelectItem.of(Sql.column(axis.column()))), Sql.table(rows, null))
+                .withDistinct(true);
+        return Query.Select.of(
+                        List.copyOf(items.values()),
+                        Sql.join(
+                                Sql.derived(values, "v"),
+                                Relation.Join.Kind.CROSS,
+                                fusing.spine().relation("days"),
+                                null))
+                .withHints(fusing.smallSideHint(List.of("days")))
+                .withGroupBy(GroupBy.of(List.of(value)));
+    }
+
+    /** The first run number on which all the bounds hold, over the relation that {@link #join} gave. */
+    Expr first(List<Bound> bounds) {
+        return extreme("greatest", bounds, true, 0);
+    }
+
+    Expr last(List<Bound> bounds) {
+        return extreme("least", bounds, false, size() - 1L);
+    }
+
+    private Expr extreme(String function, List<Bound> bounds, boolean opening, long unbounded) {
+        List<Expr> numbers = bounds.stream()
+                .filter(bound -> bound.opens() == opening)
+                .map(bound -> Objects.requireNonNull(edges.get(bound)))
+                .distinct()
+                .toList();
+        return numbers.isEmpty()
+                ? Sql.number(unbounded)
+                : numbers.size() == 1 ? numbers.get(0) : Sql.call(function, numbers);
+    }
+
+    private int size() {
+        return fusing.runs().dates().size();
+    }
+}

@@ -1,0 +1,149 @@
+package dev.varve.fuse.timeline;
+
+import dev.varve.fuse.days.Bound;
+import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Shapes;
+import dev.varve.syntax.tree.BinaryOp;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.GroupBy;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The source rows, read once and grouped by the query's keys and by the values that are compared with the date, each
+ * with the stretches of dates on which it counts. Plans ask for the columns they need, then for {@link #relation}.
+ */
+final class Summary {
+    private final Fusing fusing;
+    private final Shapes shapes;
+    private final Query.Select block;
+    private final DateFilter where;
+    private final Stretches stretches;
+    private final List<String> keys = new ArrayList<>();
+    private final Map<String, SelectItem> columns = new LinkedHashMap<>();
+    private final List<Expr> grouping = new ArrayList<>();
+    private final Map<Set<String>, Stretch> named = new LinkedHashMap<>();
+
+    /** The dates on which a row passes WHERE and perhaps a measure's condition: columns for its two ends. */
+    record Stretch(int number, List<Bound> bounds) {
+        Expr first() {
+            return Sql.column("first" + number);
+        }
+
+        Expr last() {
+            return Sql.column("last" + number);
+        }
+
+        Expr isNotEmpty() {
+            return Sql.binary(first(), BinaryOp.LESS_OR_EQUAL, last());
+        }
+
+        /** Whether a row, once it counts, counts to the end. */
+        boolean neverCloses() {
+            return bounds.stream().allMatch(Bound::opens);
+        }
+    }
+
+    Summary(
+            Query.Select block,
+            List<Expr> groupKeys,
+            DateFilter where,
+            List<Measure> measures,
+            Shapes shapes,
+            Fusing fusing) {
+        this.fusing = fusing;
+        this.shapes = shapes;
+        this.block = block;
+        this.where = where;
+        this.stretches = new Stretches(
+                Stream.concat(
+                                where.bounds().stream(),
+                                measures.stream().flatMap(measure -> measure.condition().stream()))
+                        .toList(),
+                shapes,
+                fusing);
+        for (Expr key : groupKeys) {
+            keys.add(Totals.keyName(keys.size()));
+            columns.put(Totals.keyName(keys.size() - 1), SelectItem.of(key, Totals.keyName(keys.size() - 1)));
+            grouping.add(key);
+        }
+    }
+
+    List<Expr> keys() {
+        return keys.stream().<Expr>map(Sql::column).toList();
+    }
+
+    Stretch whole() {
+        return stretch(List.of());
+    }
+
+    Stretch stretch(List<Bound> condition) {
+        List<Bound> bounds =
+                Stream.concat(where.bounds().stream(), condition.stream()).toList();
+        return named.computeIfAbsent(
+                bounds.stream().map(bound -> shapes.of(bound.test())).collect(Collectors.toSet()),
+                unseen -> new Stretch(named.size() + 1, bounds));
+    }
+
+    /** A column that holds an aggregate of each summary row's source rows. */
+    Expr partial(String function, Expr argument) {
+        return column(Sql.call(function, argument), "part");
+    }
+
+    /** A column that holds the value itself, which therefore splits the summary rows further. */
+    Expr distinct(Expr value) {
+        grouping.add(value);
+        return column(value, "val");
+    }
+
+    private Expr column(Expr expr, String stem) {
+        return Sql.column(columns.computeIfAbsent(
+                        stem + shapes.of(expr),
+                        unseen -> SelectItem.of(expr, "varve_" + stem + (columns.size() - keys.size() + 1)))
+                .aliases()
+                .get(0));
+    }
+
+    /** Defines the summary and gives its name. */
+    TableRef define() {
+        List<SelectItem> items = new ArrayList<>(columns.values());
+        for (Stretches.Axis axis : stretches.axes()) {
+            Grain grain = axis.grain();
+            items.add(SelectItem.of(
+                    grain.classes().isEmpty() ? grain.value() : Sql.call("min", grain.value()), axis.column()));
+            grouping.addAll(grain.classes().isEmpty() ? List.of(grain.value()) : grain.classes());
+        }
+        Map<String, Expr> distinctKeys = new LinkedHashMap<>();
+        // A number in GROUP BY would be read as a position, and a constant splits nothing.
+        grouping.stream()
+                .filter(key -> !(key instanceof Expr.Literal))
+                .forEach(key -> distinctKeys.putIfAbsent(shapes.of(key), key));
+        TableRef rows = fusing.define(
+                "varve_summary",
+                Query.Select.of(items, block.from())
+                        .withHints(block.hints())
+                        .withWhere(where.onSomeDate(fusing.runs()))
+                        .withGroupBy(GroupBy.of(List.copyOf(distinctKeys.values()))));
+        Relation joined = stretches.join(rows);
+        List<SelectItem> spans = new ArrayList<>(columns.values().stream()
+                .map(item ->
+                        SelectItem.of(Sql.column(Name.of("r"), item.aliases().get(0))))
+                .toList());
+        for (Stretch stretch : named.values()) {
+            spans.add(SelectItem.of(stretches.first(stretch.bounds()), "first" + stretch.number()));
+            spans.add(SelectItem.of(stretches.last(stretch.bounds()), "last" + stretch.number()));
+        }
+        return fusing.define("varve_stretches", Query.Select.of(spans, joined));
+    }
+}

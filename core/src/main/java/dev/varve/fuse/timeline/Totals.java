@@ -1,0 +1,93 @@
+package dev.varve.fuse.timeline;
+
+import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Shapes;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.BinaryOp;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Sql;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Chooses a plan for a grouped query whose FROM clause is the same on every date. */
+public final class Totals {
+    private Totals() {}
+
+    public static String keyName(int position) {
+        return "varve_key" + (position + 1);
+    }
+
+    public static String valueName(int position) {
+        return "varve_agg" + (position + 1);
+    }
+
+    /**
+     * A query with the keys, the aggregates and the date, which has a row for each group on each date on which the group
+     * has source rows. Nothing if a plain join to the spine is as good, or the only way.
+     */
+    public static Optional<Query> of(
+            Query.Select block, List<Expr> keys, List<Expr.Call> aggregates, Shapes shapes, Fusing fusing) {
+        if (block.from() == null
+                || fusing.varies(block.from())
+                || keys.stream().anyMatch(fusing::varies)
+                || fusing.variation().isCorrelated(block)) {
+            return Optional.empty();
+        }
+        Optional<DateFilter> where =
+                DateFilter.of(block.where(), fusing).filter(filter -> !filter.picksOneDate(fusing));
+        if (where.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Measure> measures = aggregates.stream()
+                .flatMap(call -> Measure.of(call, shapes, fusing).stream())
+                .toList();
+        boolean bounded = !where.get().bounds().isEmpty()
+                || measures.stream().anyMatch(measure -> !measure.condition().isEmpty());
+        if (measures.size() < aggregates.size() || !bounded) {
+            return Optional.empty();
+        }
+        Summary summary = new Summary(block, keys, where.get(), measures, shapes, fusing);
+        boolean running = measures.stream().allMatch(measure -> RunningTotals.supports(measure, summary, fusing));
+        fusing.findings().strategies().add(running ? "running totals" : "pre-aggregation");
+        return Optional.of(
+                running
+                        ? new RunningTotals(summary, fusing).query(measures)
+                        : new SpreadTotals(summary, fusing).query(measures));
+    }
+
+    /** A measure's value from the totals of its parts, with the type that the user's aggregate has. */
+    static Expr finish(Measure measure, Expr total, Supplier<Expr> values, Fusing fusing) {
+        DataType type = fusing.binding().typeOf(measure.call());
+        return switch (measure.kind()) {
+            case COUNT, DISTINCT_COUNT -> Sql.cast(Sql.call("coalesce", total, Sql.number(0)), DataType.Scalar.BIGINT);
+            case MIN, MAX -> total;
+            case SUM ->
+                keepsType(measure, type, fusing)
+                        ? total
+                        : Sql.cast(total, fusing.dialect().isHiveFamily() ? type : DataType.Scalar.BIGINT);
+            case AVERAGE ->
+                Sql.cast(
+                        Sql.binary(
+                                type.isFloating() ? Sql.cast(total, DataType.Scalar.DOUBLE) : total,
+                                BinaryOp.DIVIDE,
+                                values.get()),
+                        type);
+        };
+    }
+
+    /** A sum of sums has more digits than a sum; in PostgreSQL it also turns bigint to numeric. */
+    private static boolean keepsType(Measure measure, DataType type, Fusing fusing) {
+        DataType argument = fusing.binding().typeOf(measure.call().arguments().get(0));
+        return fusing.dialect().isHiveFamily()
+                ? !(type instanceof DataType.Decimal)
+                : fusing.dialect() != Dialect.POSTGRES || !argument.isInteger() || argument == DataType.Scalar.BIGINT;
+    }
+
+    /** Whether the measure's values can be added and taken away again without loss. Doubles cannot: 1e17 + 1 - 1e17 is 0. */
+    static boolean isExact(Measure measure, Fusing fusing) {
+        return fusing.binding().typeOf(measure.call().arguments().get(0)).isExactNumber();
+    }
+}
