@@ -1,0 +1,248 @@
+package dev.varve.fuse;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Random queries whose results have no ties to break. Each gives the columns k (string), u (bigint) and v (decimal), so
+ * any of them can stand inside any other.
+ *
+ * @param portable whether to keep to what Hive's and Spark's own planners accept
+ */
+final class GeneratedQuery {
+    private static final String DAY = "'${dt}'";
+
+    private final Dice dice;
+    private final boolean portable;
+    private final List<String> named = new ArrayList<>();
+    private int aliases;
+
+    GeneratedQuery(Dice dice, boolean portable) {
+        this.dice = dice;
+        this.portable = portable;
+    }
+
+    /** Makes a CTE or scratch table available to later queries. */
+    void offer(String table) {
+        named.add(table);
+    }
+
+    void withdraw(String table) {
+        named.remove(table);
+    }
+
+    String query(int depth) {
+        if (depth <= 0) {
+            return leaf();
+        }
+        int next = depth - 1;
+        return switch (dice.below(14)) {
+            case 0, 1, 2 -> join(next);
+            case 3 ->
+                "select k, u, v from (" + query(next) + ") " + alias() + " "
+                        + dice.pick("union all", "union all", "union", "intersect", "except") + " select * from ("
+                        + query(next) + ") " + alias();
+            case 4 -> "select k, cast(" + window() + " as bigint) as u, v from " + source(next) + " " + alias();
+            case 5 ->
+                "select k, u, v from " + source(next) + " " + alias() + " order by "
+                        + dice.pick("v desc, u, k", "k, u desc, v", "coalesce(u, 0) % 2, k, u, v") + " limit "
+                        + (1 + dice.below(4));
+            case 6 ->
+                "select distinct " + dice.pick("k, u, v", "k, cast(1 as bigint) as u, v", "*") + " from " + source(next)
+                        + " " + alias();
+            case 7 -> aggregate(source(next) + " " + alias(), "", false);
+            case 8 ->
+                "select k, u, " + money("sum(v) + " + dice.pick("0", "grouping(k)", "grouping__id")) + " from "
+                        + source(next) + " " + alias() + " group by k, u "
+                        + dice.pick("with rollup", "with cube", "grouping sets ((k), (k, u))");
+            case 9, 10 -> subquery(next);
+            case 11 ->
+                "select concat(k, e.tag) as k, u, v from " + source(next) + " " + alias() + " lateral view "
+                        + dice.pick("", "outer ") + "explode("
+                        + dice.pick("split(k, 'b')", "array('x', k)", "array(" + DAY + ")") + ") e as tag";
+            case 12 ->
+                "select "
+                        + dice.pick(
+                                "concat(k, " + DAY + ")",
+                                "substr('${dt} x', 9)",
+                                "cast(date_sub(" + DAY + ", 3) as string)",
+                                "k")
+                        + " as k, " + dice.pick("u", "u + day(" + DAY + ")", "u + ${ymd}") + " as u, v from "
+                        + source(next) + " " + alias()
+                        + dice.pick(
+                                "", " where u <> day(" + DAY + ") % 5", " where v > 0 or " + DAY + " > '2024-02-28'");
+            default -> leaf();
+        };
+    }
+
+    private String source(int depth) {
+        return !named.isEmpty() && dice.oneIn(2) ? named.get(dice.below(named.size())) : "(" + query(depth) + ")";
+    }
+
+    private String leaf() {
+        return switch (dice.below(12)) {
+            case 0 -> "select * from dim";
+            case 1, 2 -> "select k, u, v from facts where " + oneDay();
+            case 3 -> "select " + dice.pick("", "distinct ") + "k, u, v from facts where " + stretch();
+            case 4 ->
+                aggregate(
+                        "hist",
+                        " where "
+                                + dice.pick(
+                                        "opened <= " + DAY + " and closed >= " + DAY,
+                                        DAY + " between opened and closed",
+                                        "opened <= " + DAY + " and " + DAY + " < nvl(closed, '9999')"),
+                        false);
+            case 5 ->
+                "select k, u, v from (select k, u, v, row_number() over (partition by " + dice.pick("k", "u")
+                        + " order by " + dice.pick("dt desc", "v desc", "made desc")
+                        + ", k, u, v) as rn from facts where " + dice.pick("dt <= " + DAY, "ts < " + DAY, stretch())
+                        + ") " + alias() + " where rn = 1";
+            case 6 ->
+                named.isEmpty()
+                        ? "select k, u, v from hist where opened <= " + DAY + " and closed > " + DAY
+                        : "select * from " + source(0) + " " + alias();
+            case 7 -> aggregate("facts", " where " + oneDay(), true);
+            case 8 ->
+                aggregate(
+                        "(select * from facts where " + stretch() + ") " + alias() + dice.pick("", " where u > 1"),
+                        "",
+                        true);
+            default -> aggregate("facts", dice.oneIn(6) ? "" : " where " + stretch(), true);
+        };
+    }
+
+    private String oneDay() {
+        return dice.pick(
+                "dt = " + DAY,
+                "dt = " + DAY,
+                DAY + " = dt and u > 1",
+                "dt = date_sub(" + DAY + ", 1)",
+                "ymd = ${ymd}",
+                "to_date(ts) = " + DAY,
+                "dt in (" + DAY + ", '${before}')",
+                "(dt = " + DAY + " or dt = '2024-02-22')",
+                "ts >= " + DAY + " and ts < date_add(" + DAY + ", 1)");
+    }
+
+    private String stretch() {
+        int width = 1 + dice.below(6);
+        return dice.pick(
+                "dt <= " + DAY,
+                "dt < " + DAY + " and k <> 'b'",
+                "dt between date_sub(" + DAY + ", " + width + ") and " + DAY,
+                "dt > '${before}' and dt <= " + DAY,
+                "dt >= trunc(" + DAY + ", 'MM') and dt <= " + DAY,
+                "substr(dt, 1, 7) = substr(" + DAY + ", 1, 7)",
+                "datediff(" + DAY + ", ts) <= " + width,
+                "datediff(" + DAY + ", made) between 0 and " + width,
+                "datediff(dt, " + DAY + ") > -" + width,
+                "ts <= '${dt} 12:00:00'",
+                "made > " + DAY,
+                "made <= '${dt} 09:30:00' and ts >= date_sub(" + DAY + ", " + width + ")",
+                "ts > " + DAY,
+                "ymd <= ${ymd}",
+                "day(dt) <= day(" + DAY + ")",
+                "made >= date_sub(" + DAY + ", 2)");
+    }
+
+    private String aggregate(String from, String where, boolean facts) {
+        String count = dice.pick(
+                "count(*)",
+                "count(u)",
+                "count(distinct u)",
+                "max(u)",
+                "sum(u)",
+                facts ? "count(distinct if(" + stretch() + ", u, null))" : "min(u)",
+                facts ? "sum(case when " + stretch() + " and k = 'a' then 1 else 0 end)" : "count(1)");
+        String amount = dice.pick(
+                "sum(v)",
+                "sum(v)",
+                "min(v)",
+                "avg(v)",
+                "avg(u)",
+                "sum(v) + day(" + DAY + ")",
+                "sum(distinct v)",
+                facts ? "sum(x)" : "max(v)",
+                facts
+                        ? dice.pick("sum", "max", "avg", "count") + "(case when " + stretch() + " then v "
+                                + dice.pick("", "else 0 ", "else u ") + "end)"
+                        : "count(v)");
+        String having = dice.oneIn(5) ? " having count(*) " + dice.pick("> 1", "< 3") : "";
+        String results = ", cast(" + count + " as bigint) as u, " + money(amount) + " from " + from + where;
+        return switch (dice.below(5)) {
+            case 0 -> "select " + dice.pick("'all'", DAY) + " as k" + results + having;
+            case 1 -> "select nvl(k, '-') as k" + results + " group by nvl(k, '-'), u % 2" + having;
+            default -> "select k" + results + " group by k" + having;
+        };
+    }
+
+    private String join(int depth) {
+        String kind =
+                dice.pick("join", "left join", "left join", "right join", "full join", "left semi join", "cross join");
+        String l = alias();
+        String r = alias();
+        boolean direct = dice.oneIn(3) && !kind.equals("cross join");
+        String on = kind.equals("cross join")
+                ? ""
+                : " on " + l + "." + dice.pick("k = " + r + ".k", "u = " + r + ".u")
+                        + (direct
+                                ? " and " + r + ".dt = " + DAY
+                                : dice.oneIn(5) ? " and " + r + ".u <> day(" + DAY + ") % 4" : "");
+        String from = source(depth) + " " + l + " " + kind + " "
+                + (direct ? "facts" : source(kind.equals("cross join") ? 0 : depth)) + " " + r + on;
+        if (kind.contains("semi")) {
+            return "select " + l + ".* from " + from;
+        }
+        String third = alias();
+        String more = dice.oneIn(4)
+                ? " " + dice.pick("join", "left join", "full join") + " " + source(0) + " " + third + " on " + third
+                        + ".u = " + l + ".u"
+                : "";
+        return "select coalesce(" + l + ".k, " + r + ".k) as k, " + r + ".u, " + money(l + ".v + nvl(" + r + ".v, 0)")
+                + " from " + from + more + dice.pick("", "", " where nvl(" + l + ".u, 0) <> day(" + DAY + ") % 3");
+    }
+
+    private String subquery(int depth) {
+        String o = alias();
+        String i = alias();
+        String outer = " from " + source(depth) + " " + o;
+        String inner = " from " + source(depth) + " " + i;
+        return switch (dice.below(portable ? 4 : 7)) {
+            case 0 ->
+                "select *" + outer + " where " + o + ".u " + dice.pick("in", "not in") + " (select " + i + ".u" + inner
+                        + ")";
+            case 1 ->
+                "select k, u, v" + outer + " where " + dice.pick("exists", "not exists") + " (select 1" + inner
+                        + " where " + i + ".k = " + o + ".k)";
+            case 2 ->
+                "select k, u, v" + outer + " where " + o + ".v " + dice.pick(">=", "<") + " (select max(" + i + ".v)"
+                        + inner + ")";
+            case 3 ->
+                "select k, u, v" + outer + " where " + o + ".u in (select count(*)" + inner + " group by " + i + ".k)";
+            case 4 -> "select k, (select count(*)" + inner + " where " + i + ".k = " + o + ".k) as u, v" + outer;
+            case 5 ->
+                "select k, count(*) + (select count(*)" + inner + ") as u, " + money("sum(v)") + outer + " group by k";
+            default ->
+                "select k, u, v" + outer + " where " + o + ".u not in (select " + i + ".u from facts " + i + " where "
+                        + i + "." + "dt = " + DAY + ") or " + o + ".k = 'a'";
+        };
+    }
+
+    private String window() {
+        return dice.pick(
+                "rank() over (order by v, u)",
+                "dense_rank() over (partition by k order by u desc)",
+                "count(*) over ()",
+                "sum(u) over (partition by k order by v)",
+                "max(u) over (partition by k)");
+    }
+
+    private static String money(String value) {
+        return "cast(" + value + " as decimal(20,2)) as v";
+    }
+
+    private String alias() {
+        return "t" + ++aliases;
+    }
+}
