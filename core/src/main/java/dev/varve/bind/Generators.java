@@ -1,5 +1,6 @@
 package dev.varve.bind;
 
+import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
@@ -35,11 +36,7 @@ final class Generators {
                 : binding.typeOf(call.arguments().get(0));
         List<DataType.StructOf.Member> entries = input instanceof DataType.ArrayOf array
                 ? List.of(new DataType.StructOf.Member("col", array.element()))
-                : input instanceof DataType.MapOf map
-                        ? List.of(
-                                new DataType.StructOf.Member("key", map.key()),
-                                new DataType.StructOf.Member("value", map.value()))
-                        : List.of();
+                : input instanceof DataType.MapOf map ? entry(map) : List.of();
         return switch (call.name()) {
             case "explode", "explode_outer", "unnest" -> entries;
             case "posexplode", "posexplode_outer" ->
@@ -55,8 +52,17 @@ final class Generators {
                         .mapToObj(i -> new DataType.StructOf.Member("c" + i, DataType.Scalar.STRING))
                         .toList();
             case "stack" -> stacked(call.arguments(), binding);
+            case "range" ->
+                binding.dialect() == Dialect.SPARK
+                        ? List.of(new DataType.StructOf.Member("id", DataType.Scalar.BIGINT))
+                        : List.of();
             default -> List.of();
         };
+    }
+
+    static List<DataType.StructOf.Member> entry(DataType.MapOf map) {
+        return List.of(
+                new DataType.StructOf.Member("key", map.key()), new DataType.StructOf.Member("value", map.value()));
     }
 
     private static List<DataType.StructOf.Member> stacked(List<Expr> arguments, Binding binding) {

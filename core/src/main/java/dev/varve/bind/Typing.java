@@ -1,11 +1,14 @@
 package dev.varve.bind;
 
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.BinaryOp;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -24,7 +27,7 @@ record Typing(Binding binding) implements Expr.Visitor<DataType> {
         };
     }
 
-    private static DataType number(String text) {
+    private DataType number(String text) {
         if (text.endsWith("bd")) {
             return decimal(new BigDecimal(text.substring(0, text.length() - 2)));
         }
@@ -34,19 +37,38 @@ record Typing(Binding binding) implements Expr.Visitor<DataType> {
             case 'l' -> DataType.Scalar.BIGINT;
             case 'f' -> DataType.Scalar.FLOAT;
             case 'd' -> DataType.Scalar.DOUBLE;
-            default ->
-                text.contains("e") ? DataType.Scalar.DOUBLE : plainNumber(new BigDecimal(text), text.contains("."));
+            default -> text.contains("e") ? DataType.Scalar.DOUBLE : plainNumber(text);
         };
     }
 
-    private static DataType plainNumber(BigDecimal value, boolean fractional) {
-        int bits = fractional ? Integer.MAX_VALUE : value.toBigInteger().bitLength();
-        return bits < Integer.SIZE ? DataType.Scalar.INT : bits < Long.SIZE ? DataType.Scalar.BIGINT : decimal(value);
+    private DataType plainNumber(String text) {
+        boolean maxCompute = binding.dialect() == Dialect.MAXCOMPUTE;
+        BigDecimal value = new BigDecimal(text);
+        if (text.contains(".")) {
+            return maxCompute ? DataType.Scalar.DOUBLE : decimal(value);
+        }
+        int bits = value.toBigInteger().bitLength();
+        return bits < Integer.SIZE && !maxCompute
+                ? DataType.Scalar.INT
+                : bits < Long.SIZE ? DataType.Scalar.BIGINT : decimal(value);
     }
 
-    private static DataType decimal(BigDecimal value) {
-        int scale = Math.max(0, value.scale());
-        return new DataType.Decimal(Math.max(value.precision() - value.scale(), 0) + scale, scale);
+    private DataType decimal(BigDecimal value) {
+        DataType.Decimal type = Decimals.of(binding.dialect() == Dialect.HIVE ? value.stripTrailingZeros() : value);
+        return type.precision() > Decimals.MAX_PRECISION ? DataType.Scalar.DOUBLE : type;
+    }
+
+    /** The value of a plain integer literal, with or without a minus sign. */
+    static OptionalInt integerConstant(Expr expr) {
+        if (expr instanceof Expr.Unary unary && unary.operator() == Expr.Unary.Operator.MINUS) {
+            OptionalInt positive = integerConstant(unary.operand());
+            return positive.isPresent() ? OptionalInt.of(-positive.getAsInt()) : positive;
+        }
+        return expr instanceof Expr.Literal literal
+                        && literal.kind() == Expr.Literal.Kind.NUMBER
+                        && literal.value().matches("\\d{1,9}")
+                ? OptionalInt.of(Integer.parseInt(literal.value()))
+                : OptionalInt.empty();
     }
 
     @Override
@@ -119,10 +141,56 @@ record Typing(Binding binding) implements Expr.Visitor<DataType> {
 
     @Override
     public DataType binary(Expr.Binary node) {
-        return node.operator().isComparison()
-                ? BOOLEAN
-                : Coercion.arithmetic(
-                        node.operator(), binding.typeOf(node.left()), binding.typeOf(node.right()), binding.dialect());
+        if (node.operator().isComparison()) {
+            return BOOLEAN;
+        }
+        boolean adds = node.operator() == BinaryOp.ADD;
+        if (adds || node.operator() == BinaryOp.SUBTRACT) {
+            DataType left = binding.typeOf(node.left());
+            DataType right = binding.typeOf(node.right());
+            if (right == DataType.Scalar.INTERVAL || (left == DataType.Scalar.DATE && right.isInteger())) {
+                return shifted(left, node.right());
+            }
+            if (adds && left == DataType.Scalar.INTERVAL) {
+                return shifted(right, node.left());
+            }
+        }
+        return arithmetic(node.operator(), node.left(), node.right(), binding);
+    }
+
+    /** A date stays a date when it moves by months or, outside Hive, by days. */
+    private DataType shifted(DataType moment, Expr distance) {
+        if (!binding.dialect().isHiveFamily() || moment == UNKNOWN) {
+            return UNKNOWN;
+        }
+        if (moment != DataType.Scalar.DATE || binding.typeOf(distance).isInteger()) {
+            return moment.isText() ? DataType.Scalar.STRING : moment;
+        }
+        if (!(distance instanceof Expr.Interval interval)) {
+            return UNKNOWN;
+        }
+        String unit = interval.unit().isEmpty() && interval.value() instanceof Expr.Literal text
+                ? text.value().toLowerCase(Locale.ROOT)
+                : interval.unit();
+        boolean timed = unit.matches(".*(hour|minute|second).*")
+                || (binding.dialect() == Dialect.HIVE && unit.matches(".*(day|week).*"));
+        return timed ? DataType.Scalar.TIMESTAMP : DataType.Scalar.DATE;
+    }
+
+    static DataType arithmetic(BinaryOp operator, Expr left, Expr right, Binding binding) {
+        return Coercion.arithmetic(
+                operator, operand(left, right, binding), operand(right, left, binding), binding.dialect());
+    }
+
+    /** Beside a decimal, Spark counts only the digits that an integer literal has. */
+    private static DataType operand(Expr expr, Expr other, Binding binding) {
+        if (binding.dialect() == Dialect.SPARK && binding.typeOf(other) instanceof DataType.Decimal) {
+            OptionalInt constant = integerConstant(expr);
+            if (constant.isPresent()) {
+                return Decimals.of(BigDecimal.valueOf(constant.getAsInt()));
+            }
+        }
+        return binding.typeOf(expr);
     }
 
     @Override
@@ -192,10 +260,7 @@ record Typing(Binding binding) implements Expr.Visitor<DataType> {
 
     @Override
     public DataType index(Expr.Index node) {
-        DataType base = binding.typeOf(node.base());
-        return base instanceof DataType.ArrayOf array
-                ? array.element()
-                : base instanceof DataType.MapOf map ? map.value() : UNKNOWN;
+        return ResultTypes.element(binding.typeOf(node.base()));
     }
 
     @Override
