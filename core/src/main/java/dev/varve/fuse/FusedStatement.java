@@ -4,6 +4,7 @@ import dev.varve.bind.Partition;
 import dev.varve.source.Span;
 import dev.varve.syntax.tree.Statement;
 import java.util.List;
+import java.util.function.Function;
 
 /** One statement of a fused script, in the script's dialect and free of parameters. */
 public sealed interface FusedStatement {
@@ -14,6 +15,12 @@ public sealed interface FusedStatement {
 
     /** Runs as it is. */
     record Plain(Statement statement, Span origin) implements FusedStatement {}
+
+    /**
+     * A query for the dates on which the fused statement before it may differ from the loop. For each value that it gives,
+     * {@code daily} has the statement to run.
+     */
+    record Recheck(Statement statement, Function<String, Statement> daily, Span origin) implements FusedStatement {}
 
     /** Fills the partitions with the insert's rows, and empties those of them that get none. */
     record Replace(Statement.Insert statement, List<Partition> partitions, Span origin) implements FusedStatement {}

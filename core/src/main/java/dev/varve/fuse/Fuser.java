@@ -22,6 +22,7 @@ public final class Fuser {
     }
 
     private final Runs runs;
+    private final Target target;
     private final Findings findings = new Findings();
     private final Output output;
     private final Session session;
@@ -30,6 +31,7 @@ public final class Fuser {
 
     private Fuser(Runs runs, List<Statement> statements, Session before, Target target) {
         this.runs = runs;
+        this.target = target;
         Catalog catalog = new DatedCatalog(before, runs);
         this.session = new Session(catalog, runs.dialect(), before.database());
         this.output = new Output(new Session(before, runs.dialect(), before.database()));
@@ -56,14 +58,14 @@ public final class Fuser {
 
     private Fusion fuse(List<Statement> statements) {
         for (Statement written : statements) {
-            Statement statement = Preparation.of(written, session, runs);
-            Fusing fusing = new Fusing(runs, statement, session.bind(statement), tables.names(), findings);
+            Statement statement = Preparation.of(written, session, runs, tables.names()::containsKey);
+            Fusing fusing = new Fusing(runs, statement, session, tables.names(), findings);
             output.begin(written.span(), fusing.binding(), statement);
-            if (!scratch.fuse(written, statement, fusing, session)) {
-                statement
-                        .accept(new StatementRule(fusing, session, tables.steady()))
-                        .forEach(output::add);
-            }
+            boolean toScratch = scratch.fuse(written, statement, fusing, session);
+            List<FusedStatement> fused =
+                    toScratch ? List.of() : statement.accept(new StatementRule(fusing, session, tables.steady()));
+            fused.forEach(output::add);
+            GrandTotalRule.check(written, fused, fusing, session, target).ifPresent(output::add);
             session.advance(statement);
         }
         if (!scratch.cleanup().isEmpty()) {

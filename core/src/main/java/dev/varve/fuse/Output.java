@@ -44,10 +44,13 @@ final class Output {
             throw new Refusal(
                     origin, "`" + lost.get().span().text() + "` would no longer name one column once this is fused");
         }
-        statements.add(
-                fused instanceof FusedStatement.Replace replace
-                        ? new FusedStatement.Replace((Statement.Insert) statement, replace.partitions(), origin)
-                        : new FusedStatement.Plain(statement, origin));
+        if (fused instanceof FusedStatement.Replace replace) {
+            statements.add(new FusedStatement.Replace((Statement.Insert) statement, replace.partitions(), origin));
+        } else if (fused instanceof FusedStatement.Recheck recheck) {
+            statements.add(new FusedStatement.Recheck(statement, recheck.daily(), origin));
+        } else {
+            statements.add(new FusedStatement.Plain(statement, origin));
+        }
     }
 
     boolean exists(TableRef table) {

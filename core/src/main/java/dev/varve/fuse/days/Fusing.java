@@ -1,6 +1,9 @@
 package dev.varve.fuse.days;
 
 import dev.varve.bind.Binding;
+import dev.varve.bind.Catalog;
+import dev.varve.bind.Field;
+import dev.varve.bind.Session;
 import dev.varve.bind.Source;
 import dev.varve.bind.TableName;
 import dev.varve.bind.constant.Value;
@@ -33,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** The state of fusing one statement. The binding answers for the user's nodes, so rules always look at those. */
 public final class Fusing {
     private final Runs runs;
+    private final Catalog catalog;
     private final Binding binding;
     private final Findings findings;
     private final Map<TableName, TableRef> privateTables;
@@ -40,17 +44,19 @@ public final class Fusing {
     private final Spine spine;
     private final Map<Expr, Optional<List<Value>>> ascending = new IdentityHashMap<>();
     private final Set<String> taken = new HashSet<>();
+    private final List<Query> grandTotals = new ArrayList<>();
     private List<Query.With.Cte> pending = new ArrayList<>();
 
     /** @param privateTables for each scratch table that differs by day, the table that holds all its days */
     public Fusing(
             Runs runs,
             Statement statement,
-            Binding binding,
+            Session session,
             Map<TableName, TableRef> privateTables,
             Findings findings) {
         this.runs = runs;
-        this.binding = binding;
+        this.catalog = session;
+        this.binding = session.bind(statement);
         this.findings = findings;
         this.privateTables = privateTables;
         this.variation = new Variation(runs, binding, privateTables::containsKey);
@@ -92,6 +98,32 @@ public final class Fusing {
 
     public Optional<TableRef> privateTable(Relation.Table table) {
         return binding.table(table).map(privateTables::get);
+    }
+
+    public boolean isPrivate(TableName table) {
+        return privateTables.containsKey(table);
+    }
+
+    /** For each grouping with an empty set, a query of the dates on which it has source rows. Rules add to it. */
+    public List<Query> grandTotals() {
+        return grandTotals;
+    }
+
+    /** Whether the expression is a partition column, and so has few values. */
+    public boolean isPartitionColumn(Expr expr) {
+        return binding.field(expr).filter(this::isPartitionColumn).isPresent();
+    }
+
+    private boolean isPartitionColumn(Field field) {
+        if (field.origin() instanceof Field.Origin.Stored stored) {
+            return catalog.table(stored.table()).stream()
+                    .flatMap(table -> table.partitionColumns().stream())
+                    .anyMatch(column -> column.name().equals(field.name()));
+        }
+        if (field.origin() instanceof Field.Origin.Passed passed) {
+            return passed.inputs().stream().allMatch(this::isPartitionColumn);
+        }
+        return field.origin() instanceof Field.Origin.Computed computed && isPartitionColumn(computed.expr());
     }
 
     /** The values of an expression of the date alone, if they are known never to fall from one date to the next. */

@@ -2,18 +2,21 @@ package dev.varve.fuse.prepare;
 
 import dev.varve.bind.Binding;
 import dev.varve.bind.Session;
+import dev.varve.bind.TableName;
 import dev.varve.fuse.days.Runs;
+import dev.varve.fuse.days.Variation;
 import dev.varve.syntax.tree.Children;
 import dev.varve.syntax.tree.Rewriter;
 import dev.varve.syntax.tree.Statement;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The preparing passes, in order. Each sees a fresh binding, if the one before changed anything. */
 public final class Preparation {
     private Preparation() {}
 
-    public static Statement of(Statement written, Session session, Runs runs) {
+    public static Statement of(Statement written, Session session, Runs runs, Predicate<TableName> differsByDay) {
         if (!(written instanceof Statement.Insert
                 || written instanceof Statement.CreateTable
                 || written instanceof Statement.CreateView)) {
@@ -23,7 +26,8 @@ public final class Preparation {
                 binding -> new Aliases(binding, runs),
                 binding -> new SelectedGenerators(binding),
                 binding -> new GroupByAll(),
-                binding -> new UntypedLiterals(binding, runs));
+                binding -> new UntypedLiterals(binding, runs),
+                binding -> new DateFilterHoisting(binding, new Variation(runs, binding, differsByDay)));
         Statement statement = UntypedLiterals.forTarget(written, session, runs);
         Binding binding = session.bind(statement);
         for (Function<Binding, Rewriter> pass : passes) {

@@ -32,6 +32,13 @@ record GroupingRule(Fusing fusing, Query.Select original) {
                             .toList()));
         }
         requireFusable(Objects.requireNonNull(original.groupBy()));
+        if (clause.sets().stream().anyMatch(List::isEmpty)) {
+            fusing.grandTotals()
+                    .add(Query.Select.of(List.of(SelectRule.dateItem(dateKeys.get(0))), fused.from())
+                            .withHints(fused.hints())
+                            .withDistinct(true)
+                            .withWhere(fused.where()));
+        }
         Printer printer = Printer.canonical(fusing.dialect());
         Map<String, Expr> declared = new LinkedHashMap<>();
         Stream.concat(dateKeys.stream(), clause.keys().stream())
@@ -50,12 +57,11 @@ record GroupingRule(Fusing fusing, Query.Select original) {
             throw new Refusal(original.span(), "the date itself is a key of these grouping sets")
                     .help("take it out of GROUP BY: a constant needs no grouping");
         }
+        if (fusing.variation().isCorrelated(original)) {
+            throw new Refusal(original.span(), "these grouping sets refer to an outer query");
+        }
         if (fusing.dialect() == Dialect.MYSQL) {
             throw new Refusal(original.span(), "MySQL has no GROUPING SETS, which a rollup within each date needs");
-        }
-        if (!fusing.dialect().isHiveFamily() && clause.sets().stream().anyMatch(List::isEmpty)) {
-            throw new Refusal(original.span(), "a grand total gives a row even on a date without rows")
-                    .help("compute it in a UNION ALL branch of its own");
         }
     }
 

@@ -32,6 +32,9 @@ record Grain(Expr value, List<Expr> classes) {
         if (timestamp && plain && bounds.stream().allMatch(bound -> bound.difference() != null)) {
             return new Grain(Sql.cast(row, DataType.Scalar.DATE), List.of());
         }
+        if (fusing.isPartitionColumn(row)) {
+            return new Grain(row, List.of());
+        }
         if (!(timestamp && dialect != Dialect.MAXCOMPUTE) && !(type.isText() && plain && row instanceof Expr.Column)) {
             return new Grain(row, List.of());
         }
