@@ -3,6 +3,8 @@ package dev.varve.bind;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.SelectItem;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +28,7 @@ public final class Field {
         /** The same values as the inputs: one through a star or subquery, several through a set operation or USING. */
         record Passed(List<Field> inputs) implements Origin {}
 
-        /** One of the candidates, which only a schema could tell apart. */
+        /** One of the candidates, which only a schema could tell apart. A wildcard stands for all of them. */
         record Unsure(List<Field> candidates) implements Origin {}
 
         /** A generator's or table function's column, counted from 0. */
@@ -42,6 +44,11 @@ public final class Field {
     private final @Nullable Relation relation;
     private final Map<String, Field> narrowed;
 
+    /** These two are set by the select list that gives the field, before anything else sees it. */
+    private @Nullable SelectItem item;
+
+    private @Nullable SelectItem star;
+
     Field(String name, DataType type, Origin origin, @Nullable Relation relation) {
         this.name = name;
         this.type = type;
@@ -50,8 +57,18 @@ public final class Field {
         this.narrowed = isWildcard() ? new HashMap<>() : Map.of();
     }
 
-    static Field wildcard(Origin origin, Relation relation) {
+    static Field wildcard(Origin origin, @Nullable Relation relation) {
         return new Field(WILDCARD, DataType.Scalar.UNKNOWN, origin, relation);
+    }
+
+    /** The column of this name that one of the wildcards is taken to hold. */
+    public static Field among(List<Field> wildcards, String name) {
+        Field first = wildcards.get(0);
+        return wildcards.size() == 1
+                ? first.narrow(name)
+                : wildcard(new Origin.Unsure(wildcards), first.relation)
+                        .fromStar(first.star)
+                        .narrow(name);
     }
 
     /** In lower case. A column that the query leaves unnamed is {@code _c0}, {@code _c1} and so on, as in Hive. */
@@ -72,13 +89,34 @@ public final class Field {
         return Optional.ofNullable(relation);
     }
 
+    /** The select item that gave it its name, however many subqueries and stars ago. */
+    public Optional<SelectItem> item() {
+        return Optional.ofNullable(item);
+    }
+
+    /** The star that made it one of a query's results. */
+    public Optional<SelectItem> star() {
+        return Optional.ofNullable(star);
+    }
+
     public boolean isWildcard() {
         return name.equals(WILDCARD);
     }
 
+    Field namedBy(@Nullable SelectItem naming) {
+        item = naming;
+        return this;
+    }
+
+    Field fromStar(@Nullable SelectItem expanded) {
+        star = expanded;
+        return this;
+    }
+
     /** The same values, seen from one level further out. */
     Field passed(String newName, @Nullable Relation through) {
-        return new Field(newName, type, new Origin.Passed(List.of(this)), through);
+        return new Field(newName, type, new Origin.Passed(List.of(this)), through)
+                .namedBy(newName.equals(name) ? item : null);
     }
 
     /** The named column among those that this wildcard stands for. */
@@ -89,14 +127,29 @@ public final class Field {
         Field known = narrowed.get(column);
         if (known == null) {
             Origin source = origin instanceof Origin.Passed passed
-                    ? new Origin.Passed(passed.inputs().stream()
-                            .map(input -> input.narrow(column))
-                            .toList())
-                    : origin;
-            known = new Field(column, DataType.Scalar.UNKNOWN, source, relation);
+                    ? new Origin.Passed(narrow(passed.inputs(), column))
+                    : origin instanceof Origin.Unsure unsure
+                            ? new Origin.Unsure(narrow(unsure.candidates(), column))
+                            : origin;
+            known = new Field(column, DataType.Scalar.UNKNOWN, source, relation).fromStar(star);
             narrowed.put(column, known);
         }
         return known;
+    }
+
+    /** A star in a union's first branch faces named columns in the others: take the namesakes if there are any. */
+    private static List<Field> narrow(List<Field> inputs, String column) {
+        boolean namesake = false;
+        for (Field input : inputs) {
+            namesake |= input.name.equals(column);
+        }
+        List<Field> narrowed = new ArrayList<>();
+        for (Field input : inputs) {
+            if (input.isWildcard() || !namesake || input.name.equals(column)) {
+                narrowed.add(input.narrow(column));
+            }
+        }
+        return List.copyOf(narrowed);
     }
 
     @Override

@@ -1,21 +1,26 @@
 package dev.varve.bind;
 
-import dev.varve.syntax.tree.Children;
+import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Node;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Relation;
-import dev.varve.syntax.tree.Rewriter;
+import dev.varve.syntax.tree.Walk;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Binds queries, given the CTEs that are visible to them. */
-record QueryBinder(Session session, Binding binding, Map<String, Query.With.Cte> ctes) {
+/** Binds queries, given the CTEs that are visible to them: those of one WITH, and those around it. */
+record QueryBinder(
+        Session session,
+        Binding binding,
+        Map<String, Query.With.Cte> ctes,
+        @Nullable QueryBinder around) {
     List<Field> bind(Query query, @Nullable Scope outer) {
         List<Field> outputs = query.accept(new Results(this, outer));
         binding.fields.put(query, outputs);
@@ -30,16 +35,19 @@ record QueryBinder(Session session, Binding binding, Map<String, Query.With.Cte>
         return relation.accept(new RelationBinder(this, Scope.empty(outer)));
     }
 
-    private QueryBinder seeing(Query.With.Cte cte) {
-        Map<String, Query.With.Cte> more = new HashMap<>(ctes);
-        more.put(cte.alias().name().key(), cte);
-        return new QueryBinder(session, binding, more);
+    /** A recursive CTE can be read once its first branch is bound. */
+    Optional<Query.With.Cte> cte(String name) {
+        Query.With.Cte cte = ctes.get(name);
+        if (cte != null && binding.fields.containsKey(cte.query())) {
+            return Optional.of(cte);
+        }
+        return around == null ? Optional.empty() : around.cte(name);
     }
 
     private record Results(QueryBinder binder, @Nullable Scope outer) implements Query.Visitor<List<Field>> {
         @Override
         public List<Field> select(Query.Select node) {
-            return new SelectBinder(binder, node, outer).bind().aliases();
+            return new SelectBinder(binder, node, outer).bind();
         }
 
         @Override
@@ -50,88 +58,100 @@ record QueryBinder(Session session, Binding binding, Map<String, Query.With.Cte>
                 // A recursive CTE's later branches see the columns of its first.
                 binder.binding.fields.putIfAbsent(node, branches.get(0));
             }
-            List<Field> first = branches.get(0);
-            return IntStream.range(0, first.size())
-                    .mapToObj(i -> {
-                        String name = first.get(i).name();
-                        List<Field> inputs = branches.stream()
-                                .flatMap(branch -> at(branch, i, name).stream())
-                                .toList();
-                        return new Field(
-                                name,
-                                common(inputs.stream().map(Field::type).toList()),
-                                new Field.Origin.Passed(inputs),
-                                null);
-                    })
-                    .toList();
-        }
-
-        /** A branch's field by position or, where a wildcard hides the positions, by name. */
-        private static Optional<Field> at(List<Field> branch, int position, String name) {
-            Optional<Field> hidden = branch.stream()
-                    .limit(position + 1L)
-                    .filter(Field::isWildcard)
-                    .findFirst();
-            return hidden.isPresent()
-                    ? hidden.map(wildcard -> name.equals(wildcard.name()) ? wildcard : wildcard.narrow(name))
-                    : position < branch.size() ? Optional.of(branch.get(position)) : Optional.empty();
+            return SetColumns.of(branches, binder.session.dialect());
         }
 
         @Override
         public List<Field> values(Query.Values node) {
+            List<List<Expr>> columns = new ArrayList<>();
+            for (List<Expr> row : node.rows()) {
+                for (int i = 0; i < row.size(); i++) {
+                    if (i == columns.size()) {
+                        columns.add(new ArrayList<>());
+                    }
+                    columns.get(i).add(row.get(i));
+                }
+            }
             Scope scope = Scope.empty(outer);
-            return IntStream.range(
-                            0, node.rows().stream().mapToInt(List::size).max().orElse(0))
-                    .mapToObj(i -> {
-                        List<Expr> cells = node.rows().stream()
-                                .filter(row -> i < row.size())
-                                .map(row -> row.get(i))
-                                .toList();
-                        return new Field(
-                                "col" + (i + 1),
-                                common(cells.stream()
-                                        .map(cell -> binder.bind(cell, scope))
-                                        .toList()),
-                                new Field.Origin.Gathered(cells),
-                                null);
-                    })
-                    .toList();
+            List<Field> fields = new ArrayList<>();
+            for (List<Expr> cells : columns) {
+                List<DataType> types = new ArrayList<>();
+                for (Expr cell : cells) {
+                    types.add(binder.bind(cell, scope));
+                }
+                fields.add(new Field(
+                        valuesColumn(fields.size()),
+                        Coercion.common(types, binder.session.dialect()),
+                        new Field.Origin.Gathered(List.copyOf(cells)),
+                        null));
+            }
+            return List.copyOf(fields);
         }
 
-        private DataType common(List<DataType> types) {
-            return Coercion.common(types, binder.session.dialect());
+        private String valuesColumn(int position) {
+            return switch (binder.session.dialect()) {
+                case POSTGRES -> "column" + (position + 1);
+                case MYSQL -> "column_" + position;
+                case DUCKDB -> "col" + position;
+                default -> "col" + (position + 1);
+            };
         }
 
         @Override
         public List<Field> with(Query.With node) {
-            QueryBinder visible = binder;
+            Dialect dialect = binder.session.dialect();
+            // Oracle, SQL Server and others need no RECURSIVE.
+            boolean recursive = node.recursive() || dialect == Dialect.ORACLE || dialect == Dialect.ANSI;
+            QueryBinder inner = new QueryBinder(binder.session, binder.binding, new HashMap<>(), binder);
             for (Query.With.Cte cte : node.ctes()) {
-                QueryBinder next = visible.seeing(cte);
-                (node.recursive() ? next : visible).bind(cte.query(), outer);
-                visible = next;
+                String name = cte.alias().name().key();
+                if (recursive) {
+                    inner.ctes.put(name, cte);
+                }
+                inner.bind(cte.query(), outer);
+                inner.ctes.put(name, cte);
+                binder.binding.definedCtes.add(cte);
             }
-            return visible.bind(node.body(), outer);
+            return inner.bind(node.body(), outer);
         }
 
         @Override
         public List<Field> ordered(Query.Ordered node) {
-            Scope scope = node.body() instanceof Query.Select select
-                    ? new SelectBinder(binder, select, outer).bind()
-                    : Scope.empty(outer).withAliases(binder.bind(node.body(), outer), true);
-            binder.binding.fields.put(node.body(), scope.aliases());
-            Children.map(node, new Rewriter() {
-                @Override
-                public Expr expr(Expr expr) {
-                    binder.bind(expr, scope);
-                    return expr;
+            Scope from = Scope.empty(outer);
+            List<Field> results;
+            if (node.body() instanceof Query.Select select) {
+                SelectBinder block = new SelectBinder(binder, select, outer);
+                results = block.bind();
+                binder.binding.fields.put(select, results);
+                from = block.from();
+            } else {
+                results = binder.bind(node.body(), outer);
+            }
+            Map<String, Field> byName = new HashMap<>();
+            List<Field> wildcards = new ArrayList<>();
+            for (Field result : results) {
+                byName.putIfAbsent(result.name(), result);
+                if (result.isWildcard() && !(node.body() instanceof Query.Select)) {
+                    wildcards.add(result);
                 }
+            }
+            if (!wildcards.isEmpty()) {
+                Relation whole = new Relation.Derived(node.body().span().rewritten(), node.body(), null, false);
+                from = Scope.of(outer, List.of(new Source(whole, null, null, wildcards)), wildcards, List.of());
+            }
+            Walk.children(node, new Keys(binder, from.withAliases(byName, Scope.Rank.ALWAYS)));
+            return results;
+        }
+    }
 
-                @Override
-                public Query query(Query body) {
-                    return body;
-                }
-            });
-            return scope.aliases();
+    /** Binds a node's own expressions, and leaves its query alone. */
+    private record Keys(QueryBinder binder, Scope scope) implements Predicate<Node> {
+        @Override
+        public boolean test(Node child) {
+            if (child instanceof Expr key) {
+                binder.bind(key, scope);
+            }
+            return false;
         }
     }
 }

@@ -11,7 +11,9 @@ import dev.varve.syntax.tree.Walk;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,22 +22,29 @@ record RelationBinder(QueryBinder queries, Scope left) implements Relation.Visit
     @Override
     public Scope table(Relation.Table node) {
         Alias alias = node.alias() == null ? new Alias(node.name().last(), List.of()) : node.alias();
-        Query.With.Cte cte = node.name().parts().size() == 1
-                ? queries.ctes().get(node.name().last().key())
-                : null;
-        if (cte != null) {
-            queries.binding().ctes.put(node, cte);
-            List<Name> names = alias.columns().isEmpty() ? cte.alias().columns() : alias.columns();
-            return only(node, alias.name(), null, passed(queries.binding().outputs(cte.query()), names, node));
+        Optional<Query.With.Cte> cte =
+                node.name().parts().size() == 1 ? queries.cte(node.name().last().key()) : Optional.empty();
+        if (cte.isPresent()) {
+            queries.binding().ctes.put(node, cte.get());
+            List<Name> names = alias.columns().isEmpty() ? cte.get().alias().columns() : alias.columns();
+            return only(
+                    node,
+                    alias.name(),
+                    null,
+                    passed(queries.binding().outputs(cte.get().query()), names, node));
         }
+        queries.binding().storedTables.add(node);
         TableName name = queries.session().resolve(node.name());
         Field.Origin stored = new Field.Origin.Stored(name);
-        List<Field> fields = queries.session()
-                .table(name)
-                .map(schema -> schema.columns().stream()
-                        .map(column -> new Field(column.name(), column.type(), stored, node))
-                        .toList())
-                .orElseGet(() -> List.of(Field.wildcard(stored, node)));
+        Optional<TableSchema> schema = queries.session().table(name);
+        List<Field> fields = new ArrayList<>();
+        if (schema.isEmpty()) {
+            fields.add(Field.wildcard(stored, node));
+        } else {
+            for (TableSchema.Column column : schema.get().columns()) {
+                fields.add(new Field(column.name(), column.type(), stored, node));
+            }
+        }
         return only(
                 node, alias.name(), name, alias.columns().isEmpty() ? fields : passed(fields, alias.columns(), node));
     }
@@ -48,58 +57,64 @@ record RelationBinder(QueryBinder queries, Scope left) implements Relation.Visit
     @Override
     public Scope join(Relation.Join node) {
         Scope first = node.left().accept(this);
-        Scope second = node.right().accept(new RelationBinder(queries, left.plus(first)));
+        Scope second =
+                node.right().accept(new RelationBinder(queries, isLateral(node.right()) ? left.plus(first) : left));
         Scope both = first.plus(second);
         if (node.on() != null) {
             queries.bind(node.on(), both);
         }
-        if (node.kind() == Relation.Join.Kind.SEMI || node.kind() == Relation.Join.Kind.ANTI) {
-            return first;
-        }
-        List<Name> shared = !node.natural()
-                ? node.using()
-                : first.fields().stream()
-                        .filter(field -> !field.isWildcard())
-                        .map(Field::name)
-                        .filter(name -> second.fields().stream()
-                                .anyMatch(other -> other.name().equals(name)))
-                        .map(Name::of)
-                        .toList();
-        if (shared.isEmpty()) {
-            return both;
-        }
-        List<Field> merged =
-                shared.stream().map(name -> merge(node, name, first, second)).toList();
-        List<Field> rest = both.fields().stream()
-                .filter(field -> shared.stream().noneMatch(name -> name.key().equals(field.name())))
-                .toList();
-        return new Scope(
-                both.outer(),
-                both.sources(),
-                Scope.concat(merged, rest),
-                Scope.concat(both.merged(), merged),
-                List.of(),
-                false);
+        List<Name> shared = node.natural() ? sharedNames(first, second) : node.using();
+        Scope joined = shared.isEmpty() ? both : merge(node, shared, first, second);
+        return node.kind() == Relation.Join.Kind.SEMI || node.kind() == Relation.Join.Kind.ANTI ? first : joined;
     }
 
-    private Field merge(Relation.Join node, Name name, Scope first, Scope second) {
-        List<Scope> sides = switch (node.kind()) {
-            case FULL -> List.of(first, second);
-            case RIGHT -> List.of(second);
-            default -> List.of(first);
-        };
-        List<Field> inputs = sides.stream()
-                .flatMap(side -> side.resolve(List.of(name)) instanceof Resolution.Found found
-                        ? Stream.of(found.field())
-                        : Stream.empty())
+    private static boolean isLateral(Relation relation) {
+        return !(relation instanceof Relation.Table)
+                && !(relation instanceof Relation.Derived derived && !derived.lateral());
+    }
+
+    private static List<Name> sharedNames(Scope first, Scope second) {
+        Set<String> others = second.fields().stream().map(Field::name).collect(Collectors.toSet());
+        return first.fields().stream()
+                .filter(field -> !field.isWildcard() && others.contains(field.name()))
+                .map(field -> Name.of(field.name()))
                 .toList();
-        return new Field(
-                name.key(),
-                Coercion.common(
-                        inputs.stream().map(Field::type).toList(),
-                        queries.session().dialect()),
-                new Field.Origin.Passed(inputs),
-                node);
+    }
+
+    /** The shared columns come once and first, with the values of the side whose rows are all kept. */
+    private Scope merge(Relation.Join node, List<Name> shared, Scope first, Scope second) {
+        List<Field> keys = new ArrayList<>();
+        List<Field> merged = new ArrayList<>();
+        for (Name name : shared) {
+            List<Field> onLeft = key(first, name);
+            List<Field> onRight = key(second, name);
+            List<Field> both = Scope.concat(onLeft, onRight);
+            List<Field> inputs = switch (node.kind()) {
+                case FULL -> both;
+                case RIGHT -> onRight;
+                default -> onLeft;
+            };
+            DataType type = Coercion.common(
+                    inputs.stream().map(Field::type).toList(), queries.session().dialect());
+            merged.add(new Field(name.key(), type, new Field.Origin.Passed(inputs), node));
+            keys.addAll(both);
+        }
+        queries.binding().joinKeys.put(node, List.copyOf(keys));
+        Set<String> names = shared.stream().map(Name::key).collect(Collectors.toSet());
+        Scope both = first.plus(second);
+        List<Field> rest = both.fields().stream()
+                .filter(field -> !names.contains(field.name()))
+                .toList();
+        return Scope.of(both.outer(), both.sources(), Scope.concat(merged, rest), Scope.concat(both.merged(), merged));
+    }
+
+    private static List<Field> key(Scope side, Name name) {
+        Resolution resolution = side.resolve(List.of(name));
+        if (resolution instanceof Resolution.Ambiguous unsure) {
+            return List.of(
+                    new Field(name.key(), DataType.Scalar.UNKNOWN, new Field.Origin.Unsure(unsure.candidates()), null));
+        }
+        return resolution instanceof Resolution.Found found && found.depth() == 0 ? List.of(found.field()) : List.of();
     }
 
     @Override
@@ -196,26 +211,38 @@ record RelationBinder(QueryBinder queries, Scope left) implements Relation.Visit
                 passed(inner, alias == null ? List.of() : alias.columns(), node));
     }
 
+    /**
+     * A subquery's columns as its reader sees them. Past a wildcard, new names cannot be matched with positions.
+     * Wildcards side by side become one, or else each level of {@code select *} over a join would double them.
+     */
     private static List<Field> passed(List<Field> inner, List<Name> names, Relation through) {
-        if (!names.isEmpty() && inner.stream().anyMatch(Field::isWildcard)) {
-            return names.stream()
-                    .map(name ->
-                            new Field(name.key(), DataType.Scalar.UNKNOWN, new Field.Origin.Unsure(inner), through))
-                    .toList();
+        List<Field> fields = new ArrayList<>(inner.size());
+        for (int i = 0; i < inner.size(); i++) {
+            Field field = inner.get(i);
+            if (field.isWildcard() && i < names.size()) {
+                Field.Origin unsure = new Field.Origin.Unsure(List.copyOf(inner.subList(i, inner.size())));
+                for (Name name : names.subList(i, names.size())) {
+                    fields.add(new Field(name.key(), DataType.Scalar.UNKNOWN, unsure, through));
+                }
+                break;
+            }
+            int first = i;
+            while (field.isWildcard()
+                    && i + 1 < inner.size()
+                    && inner.get(i + 1).isWildcard()) {
+                i++;
+            }
+            fields.add(
+                    i > first
+                            ? Field.wildcard(new Field.Origin.Unsure(List.copyOf(inner.subList(first, i + 1))), through)
+                            : field.passed(i < names.size() ? names.get(i).key() : field.name(), through));
         }
-        return IntStream.range(0, inner.size())
-                .mapToObj(i -> inner.get(i)
-                        .passed(
-                                i < names.size()
-                                        ? names.get(i).key()
-                                        : inner.get(i).name(),
-                                through))
-                .toList();
+        return fields;
     }
 
     private Scope only(Relation node, @Nullable Name alias, @Nullable TableName table, List<Field> fields) {
         Source source = new Source(node, alias, table, fields);
         queries.binding().sources.put(node, source);
-        return Scope.empty(left.outer()).plus(source);
+        return Scope.of(left.outer(), List.of(source), source.fields(), List.of());
     }
 }

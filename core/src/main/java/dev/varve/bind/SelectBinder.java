@@ -6,14 +6,15 @@ import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.SortKey;
 import dev.varve.syntax.tree.Walk;
 import dev.varve.syntax.tree.Window;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one SELECT block, clause by clause. */
@@ -23,7 +24,7 @@ final class SelectBinder {
     private final Query.Select select;
     private final Scope from;
     private final List<Field> results = new ArrayList<>();
-    private final List<Field> aliased = new ArrayList<>();
+    private final Map<String, Field> aliased = new HashMap<>();
 
     SelectBinder(QueryBinder queries, Query.Select select, @Nullable Scope outer) {
         this.queries = queries;
@@ -32,36 +33,84 @@ final class SelectBinder {
         this.from = select.from() == null ? Scope.empty(outer) : queries.from(select.from(), outer);
     }
 
-    /** The scope of an ORDER BY after this block, whose aliases are the block's results. */
-    Scope bind() {
-        bind(select.where(), from);
-        for (SelectItem item : select.items()) {
-            List<Field> fields = resultsOf(item);
-            binding.fields.put(item, fields);
-            results.addAll(fields);
-            if (!item.aliases().isEmpty()) {
-                aliased.addAll(fields);
-            }
-        }
-        // `nvl(a, 0) as a ... group by nvl(a, 0)` means the table's column, even if no schema lists it.
-        Scope late = from.withAliases(
-                aliased.stream().filter(field -> !mentionsOwnName(field)).toList(), false);
-        if (select.groupBy() != null) {
-            select.groupBy().keys().forEach(key -> bind(key, late));
-        }
-        bind(select.having(), late);
-        bind(select.qualify(), late);
-        for (Window.Named named : select.windows()) {
-            named.window().partitionBy().forEach(key -> bind(key, from));
-            named.window().orderBy().forEach(key -> bind(key.expr(), from));
-        }
-        return from.withAliases(List.copyOf(results), true);
+    Scope from() {
+        return from;
     }
 
-    private boolean mentionsOwnName(Field field) {
-        return field.origin() instanceof Field.Origin.Computed computed
-                && Walk.local(computed.expr(), Expr.Column.class).stream()
-                        .anyMatch(column -> column.last().key().equals(field.name()));
+    List<Field> bind() {
+        Scope itemScope = switch (queries.session().lateralAliases()) {
+            case NEVER -> from;
+            case LAST -> from.withAliases(aliased, Scope.Rank.LAST);
+            case FIRST -> from.withAliases(aliased, Scope.Rank.UNLESS_LISTED);
+        };
+        for (SelectItem item : select.items()) {
+            add(item, resultsOf(item, itemScope));
+        }
+        bind(select.where(), binding.dialect() == Dialect.DUCKDB ? itemScope : from);
+        if (select.groupBy() != null || select.having() != null || select.qualify() != null) {
+            Scope late = from.withAliases(aliasesForGrouping(), Scope.Rank.UNLESS_LISTED);
+            for (Expr key : select.groupBy() == null
+                    ? List.<Expr>of()
+                    : select.groupBy().keys()) {
+                bind(key, late);
+            }
+            bind(select.having(), late);
+            bind(select.qualify(), late);
+        }
+        if (!select.windows().isEmpty()) {
+            namedWindows();
+        }
+        return List.copyOf(results);
+    }
+
+    private void add(SelectItem item, List<Field> fields) {
+        binding.fields.put(item, fields);
+        results.addAll(fields);
+        if (results.size() > Session.MAX_COLUMNS) {
+            throw Session.tooWide(item.span());
+        }
+        for (Field field : item.aliases().isEmpty() ? List.<Field>of() : fields) {
+            aliased.put(field.name(), field);
+        }
+    }
+
+    /** {@code nvl(a, 0) as a ... group by nvl(a, 0)} means the table's column, even if no schema lists it. */
+    private Map<String, Field> aliasesForGrouping() {
+        Map<String, Field> usable = new HashMap<>(aliased);
+        for (Field field : from.hasWildcard() ? aliased.values() : List.<Field>of()) {
+            if (field.origin() instanceof Field.Origin.Computed computed) {
+                for (Expr.Column column : Walk.local(computed.expr(), Expr.Column.class)) {
+                    if (!(binding.resolve(column) instanceof Resolution.Found found)
+                            || found.field().relation().isPresent()) {
+                        usable.remove(column.last().key());
+                    }
+                }
+            }
+        }
+        return usable;
+    }
+
+    private void namedWindows() {
+        Map<String, Window> named = new HashMap<>();
+        for (Window.Named definition : select.windows()) {
+            named.put(definition.name().key(), definition.window());
+            for (Expr key : definition.window().partitionBy()) {
+                bind(key, from);
+            }
+            for (SortKey key : definition.window().orderBy()) {
+                bind(key.expr(), from);
+            }
+        }
+        for (Expr.Over over : Walk.local(select, Expr.Over.class)) {
+            Map<String, Window> unused = new HashMap<>(named);
+            List<Window> bases = new ArrayList<>();
+            for (Name base = over.window().base(); base != null && unused.containsKey(base.key()); ) {
+                Window window = unused.remove(base.key());
+                bases.add(window);
+                base = window.base();
+            }
+            binding.windows.put(over, List.copyOf(bases));
+        }
     }
 
     private void bind(@Nullable Expr expr, Scope scope) {
@@ -70,63 +119,70 @@ final class SelectBinder {
         }
     }
 
-    private List<Field> resultsOf(SelectItem item) {
+    private List<Field> resultsOf(SelectItem item, Scope scope) {
         Expr expr = item.expr();
         Optional<List<Field>> expansion = expansion(expr);
+        List<Field> fields = new ArrayList<>(1);
         if (expansion.isPresent()) {
             binding.fields.put(expr, expansion.get());
-            return expansion.get().stream()
-                    .map(field -> field.passed(field.name(), null))
-                    .toList();
+            for (Field field : expansion.get()) {
+                fields.add(field.passed(field.name(), null).fromStar(item));
+            }
+            boolean struct = expr instanceof Expr.Star star
+                    && !star.qualifier().isEmpty()
+                    && from.star(star.qualifier()).isEmpty();
+            return struct ? members(item) : List.copyOf(fields);
         }
-        DataType type = queries.bind(expr, itemScope());
-        if (expr instanceof Expr.Call call
-                && (Functions.isGenerator(call) || item.aliases().size() > 1)) {
+        DataType type = queries.bind(expr, scope);
+        if (expr instanceof Expr.Call call && (item.aliases().size() > 1 || Functions.isGenerator(call))) {
             return Generators.fields(call, item.aliases(), binding, null);
         }
+        Field.Origin origin = new Field.Origin.Computed(expr);
         if (item.aliases().size() > 1) {
-            return item.aliases().stream()
-                    .map(alias -> new Field(alias.key(), type, new Field.Origin.Computed(expr), null))
-                    .toList();
+            for (Name alias : item.aliases()) {
+                fields.add(new Field(alias.key(), type, origin, null).namedBy(item));
+            }
+            return List.copyOf(fields);
         }
-        return List.of(new Field(
-                item.name().map(Name::key).orElse("_c" + results.size()), type, new Field.Origin.Computed(expr), null));
+        Optional<Name> name = item.name();
+        return List.of(new Field(name.isPresent() ? name.get().key() : "_c" + results.size(), type, origin, null)
+                .namedBy(item));
     }
 
-    /** Spark and DuckDB let an item use an earlier one's alias, if the FROM clause surely has no such column. */
-    private Scope itemScope() {
-        boolean lateralAliases = binding.dialect() == Dialect.SPARK || binding.dialect() == Dialect.DUCKDB;
-        return lateralAliases
-                        && !aliased.isEmpty()
-                        && from.sources().stream()
-                                .allMatch(source -> source.named("*").isEmpty())
-                ? from.withAliases(aliased, false)
-                : from;
+    /** {@code address.*}, where {@code address} is no table: a struct's members, or a wildcard if they are not known. */
+    private List<Field> members(SelectItem item) {
+        Expr struct = new Expr.Column(item.span().rewritten(), ((Expr.Star) item.expr()).qualifier());
+        if (!(queries.bind(struct, from) instanceof DataType.StructOf type)) {
+            return List.of(Field.wildcard(new Field.Origin.Gathered(List.of(struct)), null)
+                    .fromStar(item));
+        }
+        List<Field> fields = new ArrayList<>();
+        for (DataType.StructOf.Member member : type.members()) {
+            Expr value = new Expr.Member(struct.span(), struct, Name.quoted(member.name()));
+            binding.types.put(value, member.type());
+            fields.add(new Field(member.name(), member.type(), new Field.Origin.Computed(value), null));
+        }
+        return List.copyOf(fields);
     }
 
     private Optional<List<Field>> expansion(Expr expr) {
         if (expr instanceof Expr.Star star) {
-            Set<String> except = star.except().stream().map(Name::key).collect(Collectors.toSet());
-            return Optional.of(visible(star.qualifier())
-                    .filter(field -> !except.contains(field.name()))
-                    .toList());
+            List<Field> fields = new ArrayList<>(from.star(star.qualifier()));
+            for (Name except : star.except()) {
+                fields.removeIf(field -> field.name().equals(except.key()));
+            }
+            return Optional.of(List.copyOf(fields));
         }
-        if (expr instanceof Expr.Column column) {
-            return ColumnPatterns.of(column, binding.dialect())
-                    .map(pattern -> visible(
-                                    column.parts().subList(0, column.parts().size() - 1))
-                            .filter(field -> field.isWildcard()
-                                    || pattern.matcher(field.name()).matches())
-                            .toList());
+        if (!(expr instanceof Expr.Column column)) {
+            return Optional.empty();
         }
-        return Optional.empty();
-    }
-
-    private Stream<Field> visible(List<Name> qualifier) {
-        return qualifier.isEmpty()
-                ? from.fields().stream()
-                : from.sources().stream()
-                        .filter(source -> source.answersTo(qualifier))
-                        .flatMap(source -> source.fields().stream());
+        Optional<Pattern> pattern = ColumnPatterns.of(column, binding.dialect());
+        if (pattern.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(from.star(column.parts().subList(0, column.parts().size() - 1)).stream()
+                .filter(field -> field.isWildcard()
+                        || pattern.get().matcher(field.name()).matches())
+                .toList());
     }
 }

@@ -1,6 +1,9 @@
 package dev.varve.bind;
 
+import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.source.VarveException;
 import dev.varve.syntax.tree.Alteration;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
@@ -13,15 +16,46 @@ import java.util.stream.Stream;
 
 /** Follows a script statement by statement: the current database, and the tables that it has made or dropped so far. */
 public final class Session implements Catalog {
+    /** Stars over joins of subqueries can double a result's width at each level. */
+    public static final int MAX_COLUMNS = 100_000;
+
+    /** Whether a select item may use the alias of an earlier one. */
+    public enum LateralAliases {
+        NEVER,
+        /** If the FROM clause surely has no such column. */
+        LAST,
+        /** Unless the FROM clause surely has such a column. */
+        FIRST
+    }
+
     private final Catalog base;
     private final Dialect dialect;
     private final Map<TableName, Optional<TableSchema>> changed = new HashMap<>();
     private String database;
+    private LateralAliases lateralAliases;
 
     public Session(Catalog base, Dialect dialect, String database) {
         this.base = base;
         this.dialect = dialect;
         this.database = database;
+        this.lateralAliases = dialect == Dialect.SPARK || dialect == Dialect.DUCKDB || dialect == Dialect.ANSI
+                ? LateralAliases.LAST
+                : LateralAliases.NEVER;
+    }
+
+    /** Overrides the dialect's own rule. */
+    public void readLateralAliases(LateralAliases rule) {
+        lateralAliases = rule;
+    }
+
+    LateralAliases lateralAliases() {
+        return lateralAliases;
+    }
+
+    static VarveException tooWide(Span place) {
+        return new VarveException(
+                Diagnostic.error("limit", "this query has more than the limit of " + MAX_COLUMNS + " columns")
+                        .at(place));
     }
 
     public Dialect dialect() {

@@ -1,7 +1,6 @@
 package dev.varve.bind;
 
 import dev.varve.source.Span;
-import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.Relation;
 import dev.varve.syntax.tree.TableRef;
@@ -14,19 +13,29 @@ import org.jspecify.annotations.Nullable;
 
 /** One named member of a FROM clause and the fields it offers. */
 public final class Source {
+    /** Up to this many fields are searched one by one, which costs less than indexing them. */
+    private static final int FEW = 48;
+
     private final Relation relation;
     private final @Nullable Name alias;
     private final @Nullable TableName table;
     private final List<Field> fields;
-    private final Map<String, List<Field>> byName = new HashMap<>();
+    private final List<Field> wildcards = new ArrayList<>(0);
+    private final Map<String, List<Field>> byName;
 
     Source(Relation relation, @Nullable Name alias, @Nullable TableName table, List<Field> fields) {
         this.relation = relation;
         this.alias = alias;
         this.table = table;
         this.fields = List.copyOf(fields);
-        fields.forEach(field ->
-                byName.computeIfAbsent(field.name(), name -> new ArrayList<>(1)).add(field));
+        this.byName = fields.size() > FEW ? new HashMap<>() : Map.of();
+        for (Field field : this.fields) {
+            if (field.isWildcard()) {
+                wildcards.add(field);
+            } else if (fields.size() > FEW) {
+                byName.put(field.name(), Scope.concat(byName.getOrDefault(field.name(), List.of()), List.of(field)));
+            }
+        }
     }
 
     public Relation relation() {
@@ -47,17 +56,26 @@ public final class Source {
         return fields;
     }
 
-    List<Field> named(String name) {
-        return byName.getOrDefault(name, List.of());
+    boolean hasWildcard() {
+        return !wildcards.isEmpty();
     }
 
-    /** The field that its wildcards would give for a name that it does not list. */
-    Optional<Field> assume(String name) {
-        List<Field> guesses =
-                named("*").stream().map(wildcard -> wildcard.narrow(name)).toList();
-        return guesses.size() > 1
-                ? Optional.of(new Field(name, DataType.Scalar.UNKNOWN, new Field.Origin.Unsure(guesses), relation))
-                : guesses.stream().findFirst();
+    void addNamed(String name, List<Field> found) {
+        List<Field> searched = fields.size() > FEW ? byName.getOrDefault(name, List.of()) : fields;
+        int hash = name.hashCode();
+        for (int i = 0; i < searched.size(); i++) {
+            Field field = searched.get(i);
+            if (field.name().hashCode() == hash && field.name().equals(name)) {
+                found.add(field);
+            }
+        }
+    }
+
+    /** Adds the field that its wildcards would give for a name that it does not list. */
+    void addAssumed(String name, List<Field> found) {
+        if (hasWildcard()) {
+            found.add(Field.among(wildcards, name));
+        }
     }
 
     boolean answersTo(List<Name> qualifier) {

@@ -1,74 +1,89 @@
 package dev.varve.bind;
 
 import dev.varve.syntax.tree.Assignment;
-import dev.varve.syntax.tree.Children;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.MergeClause;
+import dev.varve.syntax.tree.Node;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Relation;
-import dev.varve.syntax.tree.Rewriter;
 import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.Walk;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the queries and expressions of one statement. */
-final class StatementBinder {
+final class StatementBinder implements Predicate<Node> {
     private final Binding binding;
     private final QueryBinder queries;
 
     StatementBinder(Session session) {
         this.binding = new Binding(session.dialect());
-        this.queries = new QueryBinder(session, binding, Map.of());
+        this.queries = new QueryBinder(session, binding, Map.of(), null);
     }
 
     Binding bind(Statement statement) {
-        Scope scope = scopeOf(statement);
-        Children.map(statement, new Rewriter() {
-            @Override
-            public Expr expr(Expr expr) {
-                queries.bind(expr, scope);
-                return expr;
-            }
-
-            @Override
-            public Query query(Query query) {
-                queries.bind(query, null);
-                return query;
-            }
-
-            @Override
-            public Relation relation(Relation relation) {
-                return relation;
-            }
-        });
+        if (statement instanceof Statement.Delete delete) {
+            bind(delete.where(), with(queries.from(delete.target(), null), delete.using()));
+        } else if (statement instanceof Statement.Update update) {
+            Scope target = queries.from(update.target(), null);
+            Scope both = with(target, update.from());
+            assign(update.assignments(), target, both);
+            bind(update.where(), both);
+        } else if (statement instanceof Statement.Merge merge) {
+            merge(merge);
+        } else {
+            Walk.children(statement, this);
+        }
         return binding;
     }
 
-    private Scope scopeOf(Statement statement) {
-        if (statement instanceof Statement.Delete delete) {
-            return changing(delete.target(), delete.using(), List.of());
+    @Override
+    public boolean test(Node child) {
+        if (child instanceof Query query) {
+            queries.bind(query, null);
+        } else if (child instanceof Expr expr) {
+            queries.bind(expr, Scope.empty(null));
         }
-        if (statement instanceof Statement.Update update) {
-            return changing(update.target(), update.from(), update.assignments());
-        }
-        if (statement instanceof Statement.Merge merge) {
-            return changing(
-                    merge.target(),
-                    merge.source(),
-                    merge.clauses().stream()
-                            .flatMap(clause -> clause instanceof MergeClause.Update update
-                                    ? update.assignments().stream()
-                                    : Stream.empty())
-                            .toList());
-        }
-        return Scope.empty(null);
+        return false;
     }
 
-    private Scope changing(Relation.Table target, @Nullable Relation other, List<Assignment> assignments) {
-        Scope own = queries.from(target, null);
-        assignments.forEach(assignment -> queries.bind(assignment.column(), own));
-        return other == null ? own : own.plus(queries.from(other, null));
+    /** A clause for unmatched rows sees only the side that has the row. */
+    private void merge(Statement.Merge merge) {
+        Scope target = queries.from(merge.target(), null);
+        Scope source = queries.from(merge.source(), null);
+        Scope both = target.plus(source);
+        bind(merge.on(), both);
+        for (MergeClause clause : merge.clauses()) {
+            if (clause instanceof MergeClause.Insert insert) {
+                bind(insert.condition(), source);
+                for (Expr value : insert.values()) {
+                    bind(value, source);
+                }
+            } else if (clause instanceof MergeClause.Update update) {
+                bind(update.condition(), update.bySource() ? target : both);
+                assign(update.assignments(), target, update.bySource() ? target : both);
+            } else if (clause instanceof MergeClause.Delete delete) {
+                bind(delete.condition(), delete.bySource() ? target : both);
+            }
+        }
+    }
+
+    private Scope with(Scope target, @Nullable Relation other) {
+        return other == null ? target : target.plus(queries.from(other, target));
+    }
+
+    private void assign(List<Assignment> assignments, Scope target, Scope values) {
+        for (Assignment assignment : assignments) {
+            bind(assignment.column(), target);
+            bind(assignment.value(), values);
+        }
+    }
+
+    private void bind(@Nullable Expr expr, Scope scope) {
+        if (expr != null) {
+            queries.bind(expr, scope);
+        }
     }
 }

@@ -4,8 +4,8 @@ import dev.varve.source.Span;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.TableRef;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A table's identity, in lower case. A MaxCompute project or a catalog is part of {@code database}, after a dot. */
 public record TableName(String database, String name) implements Comparable<TableName> {
@@ -13,10 +13,12 @@ public record TableName(String database, String name) implements Comparable<Tabl
 
     public static TableName of(TableRef written, String currentDatabase) {
         List<Name> parts = written.parts();
-        String database =
-                parts.subList(0, parts.size() - 1).stream().map(Name::key).collect(Collectors.joining("."));
-        return new TableName(
-                database.isEmpty() ? currentDatabase : database, written.last().key());
+        StringBuilder database = new StringBuilder(
+                parts.size() == 1 ? currentDatabase : parts.get(0).key());
+        for (int i = 1; i < parts.size() - 1; i++) {
+            database.append('.').append(parts.get(i).key());
+        }
+        return new TableName(database.toString(), written.last().key());
     }
 
     /** The full name, quoted, as generated SQL uses it. */
@@ -26,6 +28,17 @@ public record TableName(String database, String name) implements Comparable<Tabl
                 Stream.concat(Stream.of(database.split("\\.")), Stream.of(name))
                         .map(Name::quoted)
                         .toList());
+    }
+
+    // Written out: a record's own methods are linked on first use, which is a good part of a short run.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof TableName table && name.equals(table.name) && database.equals(table.database);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * database.hashCode() + name.hashCode();
     }
 
     @Override

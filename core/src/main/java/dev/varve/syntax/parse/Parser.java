@@ -42,6 +42,11 @@ public final class Parser {
         return List.copyOf(statements);
     }
 
+    /** What a statement does, in terms of the tree. */
+    public static List<Statement> readings(Statement statement, Dialect dialect) {
+        return List.of(statement);
+    }
+
     /** One statement, which must parse. */
     public static Statement statement(String sql, Dialect dialect) {
         return whole(new SourceFile("SQL", sql), dialect, in -> new StatementParser(in).statement());

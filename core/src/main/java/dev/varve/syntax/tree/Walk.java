@@ -10,30 +10,51 @@ public final class Walk {
 
     /** Shows the visitor each expression, query and relation from the root down; it answers whether to go into that node. */
     public static void visit(Node root, Predicate<Node> visitor) {
-        Rewriter walker = new Rewriter() {
-            @Override
-            public Expr expr(Expr expr) {
-                return visitor.test(expr) ? Children.map(expr, this) : expr;
-            }
+        if (!isWalked(root) || visitor.test(root)) {
+            children(root, visitor);
+        }
+    }
 
-            @Override
-            public Query query(Query query) {
-                return visitor.test(query) ? Children.map(query, this) : query;
-            }
+    /** As {@link #visit}, but it starts with the root's children. */
+    public static void children(Node root, Predicate<Node> visitor) {
+        new Walker(visitor).below(root);
+    }
 
-            @Override
-            public Relation relation(Relation relation) {
-                return visitor.test(relation) ? Children.map(relation, this) : relation;
+    private static boolean isWalked(Node node) {
+        return node instanceof Expr || node instanceof Query || node instanceof Relation;
+    }
+
+    /** A rewrite that changes nothing. */
+    private record Walker(Predicate<Node> visitor) implements Rewriter {
+        @Override
+        public Expr expr(Expr expr) {
+            return visitor.test(expr) ? below(expr) : expr;
+        }
+
+        @Override
+        public Query query(Query query) {
+            return visitor.test(query) ? below(query) : query;
+        }
+
+        @Override
+        public Relation relation(Relation relation) {
+            return visitor.test(relation) ? below(relation) : relation;
+        }
+
+        <T extends Node> T below(T node) {
+            if (node instanceof Expr.Column || node instanceof Expr.Literal) {
+                return node;
             }
-        };
-        if (root instanceof Expr expr) {
-            walker.expr(expr);
-        } else if (root instanceof Query query) {
-            walker.query(query);
-        } else if (root instanceof Relation relation) {
-            walker.relation(relation);
-        } else if (root instanceof Statement statement) {
-            Children.map(statement, walker);
+            if (node instanceof Expr expr) {
+                Children.map(expr, this);
+            } else if (node instanceof Query query) {
+                Children.map(query, this);
+            } else if (node instanceof Relation relation) {
+                Children.map(relation, this);
+            } else if (node instanceof Statement statement) {
+                Children.map(statement, this);
+            }
+            return node;
         }
     }
 

@@ -1,0 +1,61 @@
+package dev.varve.lineage;
+
+import dev.varve.source.Span;
+import java.util.Locale;
+
+/**
+ * One step of column lineage.
+ *
+ * @param span the expression that takes the step
+ */
+public record Edge(Column source, Column target, Kind kind, Span span) {
+    private static final int MAX_EXPRESSION = 1000;
+
+    public enum Kind {
+        /** The source's values go into the target's. */
+        DIRECT,
+        /** The source decides which rows are kept. */
+        FILTER,
+        /** The source decides which rows meet, or how many a generator makes. */
+        JOIN,
+        /** The source decides which rows are merged into one. */
+        GROUP,
+        /** The source orders or spreads the rows. */
+        SORT,
+        /** From the rows that a statement writes to each column of them, or from a table's rows to a count of them. */
+        ROWS,
+        /** The target might be the source or hold it; only a schema could say. */
+        POSSIBLE,
+        /** The source is a parameter or a constant. */
+        CONSTANT;
+
+        /** Whether the source shapes the target without its values going there. */
+        public boolean isIndirect() {
+            return this != DIRECT && this != POSSIBLE && this != CONSTANT;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** The expression as written, on one line. A very long one is cut short. */
+    public String expression() {
+        String text = span.file().text();
+        int end = Math.min(span.end(), span.start() + MAX_EXPRESSION);
+        StringBuilder line = new StringBuilder(end - span.start());
+        for (int i = span.start(); i < end; i++) {
+            char c = text.charAt(i);
+            if (c != '\n' && c != '\r') {
+                line.append(c);
+                continue;
+            }
+            while (i + 1 < end && text.charAt(i + 1) <= ' ') {
+                i++;
+            }
+            line.append(' ');
+        }
+        return (end < span.end() ? line.append("...") : line).toString();
+    }
+}

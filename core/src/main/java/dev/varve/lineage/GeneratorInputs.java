@@ -1,0 +1,61 @@
+package dev.varve.lineage;
+
+import dev.varve.bind.Field;
+import dev.varve.syntax.tree.Expr;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Which of a generator's arguments one of its columns is drawn from. Where that cannot be told, all of them. */
+final class GeneratorInputs {
+    private GeneratorInputs() {}
+
+    static List<Expr> of(Field.Origin.Generated column) {
+        List<Expr> arguments = column.call().arguments();
+        int position = column.position();
+        List<Expr> exact = switch (column.call().name()) {
+            case "stack" -> stacked(arguments, position);
+            case "explode", "explode_outer" -> every(2, position, argumentsOf("map", arguments));
+            case "inline", "inline_outer" -> members(argumentsOf("array", arguments), position);
+            default -> List.of();
+        };
+        return exact.isEmpty() ? arguments : exact;
+    }
+
+    private static List<Expr> stacked(List<Expr> arguments, int position) {
+        if (arguments.isEmpty()
+                || !(arguments.get(0) instanceof Expr.Literal rows)
+                || !rows.value().matches("[1-9]\\d{0,8}")) {
+            return List.of();
+        }
+        List<Expr> cells = arguments.subList(1, arguments.size());
+        int height = Integer.parseInt(rows.value());
+        return every(Math.max(1, (cells.size() + height - 1) / height), position, cells);
+    }
+
+    private static List<Expr> members(List<Expr> structs, int position) {
+        List<Expr> members = new ArrayList<>();
+        for (Expr struct : structs) {
+            List<Expr> values = new ArrayList<>(argumentsOf("struct", List.of(struct)));
+            values.addAll(every(2, 1, argumentsOf("named_struct", List.of(struct))));
+            members.add(position < values.size() ? values.get(position) : struct);
+        }
+        return members;
+    }
+
+    /** The arguments of the only expression, if that is a call of the function. */
+    private static List<Expr> argumentsOf(String function, List<Expr> exprs) {
+        return exprs.size() == 1
+                        && exprs.get(0) instanceof Expr.Call call
+                        && call.name().equals(function)
+                ? call.arguments()
+                : List.of();
+    }
+
+    private static List<Expr> every(int stride, int first, List<Expr> exprs) {
+        List<Expr> picked = new ArrayList<>();
+        for (int i = first; i < exprs.size(); i += stride) {
+            picked.add(exprs.get(i));
+        }
+        return picked;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.varve.lineage;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.TableName;
+import dev.varve.bind.schema.Catalogs;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.parse.ParsedScript;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * The lineage of some scripts. Their order does not matter: a script reads what any other leaves behind.
+ *
+ * @param problems statements that did not parse (errors), and columns that could not be traced (warnings)
+ */
+public record Lineage(
+        List<StatementLineage> statements, TableGraph tables, ColumnGraph columns, List<Diagnostic> problems) {
+    public static Lineage of(List<ParsedScript> scripts, Catalog catalog) {
+        return of(scripts, catalog, LineageOptions.DEFAULT);
+    }
+
+    /** DDL among the scripts is added to the catalog. */
+    public static Lineage of(List<ParsedScript> scripts, Catalog catalog, LineageOptions options) {
+        String database =
+                options.defaultDatabase().orElse(TableName.DEFAULT_DATABASE).toLowerCase(Locale.ROOT);
+        Catalog declared = Catalogs.withDeclared(catalog, scripts, database);
+        Tracing tracing = new Tracing(options);
+        List<StatementLineage> statements = new ArrayList<>();
+        for (ParsedScript script : scripts) {
+            statements.addAll(new ScriptTracer(tracing, script, declared, database).trace());
+        }
+        ColumnGraph columns = tracing.finish();
+        return new Lineage(List.copyOf(statements), TableGraph.of(statements), columns, tracing.problems());
+    }
+
+    /** The part that leads to a table, or to one of its columns. */
+    public Lineage upstream(StoredColumn column) {
+        ColumnGraph part = columns.upstreamPart(column);
+        TableGraph reached = tables.upstreamPart(column.table());
+        return new Lineage(statements, narrowed(reached, column, part), part, problems);
+    }
+
+    /** The part that a table, or one of its columns, leads to. */
+    public Lineage downstream(StoredColumn column) {
+        ColumnGraph part = columns.downstreamPart(column);
+        TableGraph reached = tables.downstreamPart(column.table());
+        return new Lineage(statements, narrowed(reached, column, part), part, problems);
+    }
+
+    private static TableGraph narrowed(TableGraph tables, StoredColumn column, ColumnGraph part) {
+        return column.name().equals(Column.ALL) ? tables : tables.among(part.datasets());
+    }
+}

@@ -1,0 +1,73 @@
+package dev.varve.lineage;
+
+import dev.varve.bind.Binding;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Statement;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that a statement names, each in the life that it had just before the statement. */
+final class Reads {
+    /** Spark reads {@code parquet.`path`} as files. */
+    private static final Set<String> FILE_FORMATS =
+            Set.of("parquet", "json", "csv", "orc", "avro", "delta", "text", "binaryfile");
+
+    private final Map<Relation, TableLife> lives = new IdentityHashMap<>();
+    private final Set<Dataset> datasets = new TreeSet<>();
+    private final List<String> cteNames = new ArrayList<>();
+
+    Reads(ScriptTracer script, Binding binding, Statement statement) {
+        Relation.Table changed = changed(statement);
+        for (Relation.Table table : binding.storedTables()) {
+            Dataset dataset = dataset(table, script);
+            lives.put(table, script.life(dataset));
+            if (table != changed) {
+                datasets.add(dataset);
+            }
+        }
+        for (Query.With.Cte cte : binding.ctes()) {
+            cteNames.add(Spelling.of(cte.alias().name(), binding.dialect()));
+        }
+    }
+
+    /** Sorted. The target of an UPDATE, MERGE or DELETE is not among them. */
+    List<Dataset> datasets() {
+        return List.copyOf(datasets);
+    }
+
+    List<String> cteNames() {
+        return cteNames;
+    }
+
+    TableLife life(Relation table) {
+        return Objects.requireNonNull(lives.get(table));
+    }
+
+    private static Relation.@Nullable Table changed(Statement statement) {
+        if (statement instanceof Statement.Update update) {
+            return update.target();
+        }
+        if (statement instanceof Statement.Merge merge) {
+            return merge.target();
+        }
+        return statement instanceof Statement.Delete delete ? delete.target() : null;
+    }
+
+    private static Dataset dataset(Relation.Table table, ScriptTracer script) {
+        List<Name> parts = table.name().parts();
+        Name last = table.name().last();
+        boolean file = parts.size() == 2
+                && last.quoted()
+                && FILE_FORMATS.contains(parts.get(0).key())
+                && (last.text().contains("/") || last.text().contains("."));
+        return file ? script.tracing().path(last.text()) : script.table(table.name());
+    }
+}

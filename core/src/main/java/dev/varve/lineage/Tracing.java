@@ -1,0 +1,198 @@
+package dev.varve.lineage;
+
+import dev.varve.bind.TableName;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Span;
+import dev.varve.template.Script;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The graph while it is built, and the joining of one script's writes to the others' reads at the end. */
+final class Tracing {
+    private record Left(Script script, TableLife life) {}
+
+    private final LineageOptions options;
+    private final List<Column> columns = new ArrayList<>();
+    private final Map<TableName, Dataset> tables = new HashMap<>();
+    private final Map<String, Dataset> paths = new HashMap<>();
+    private final Map<String, Column> constants = new HashMap<>();
+    private final Map<Dataset, TableLife> shared = new LinkedHashMap<>();
+    private final List<TableLife> lives = new ArrayList<>();
+    private final List<Left> left = new ArrayList<>();
+    private final List<Diagnostic> problems = new ArrayList<>();
+    private int results;
+
+    Tracing(LineageOptions options) {
+        this.options = options;
+    }
+
+    LineageOptions options() {
+        return options;
+    }
+
+    Column column(Dataset dataset, String name) {
+        Column column = new Column(dataset, name);
+        columns.add(column);
+        return column;
+    }
+
+    /** The source of a parameter's values or, for an empty name, of any constant's. */
+    Column constant(String parameter) {
+        Column column = constants.get(parameter);
+        if (column == null) {
+            column = new Column(Dataset.CONSTANTS, parameter);
+            constants.put(parameter, column);
+        }
+        return column;
+    }
+
+    /** A table keeps the spelling with which it was first met. */
+    Dataset table(TableName name, String spelling) {
+        Dataset table = tables.get(name);
+        if (table == null) {
+            table = new Dataset(Dataset.Kind.TABLE, spelling, name);
+            tables.put(name, table);
+        }
+        return table;
+    }
+
+    Dataset path(String path) {
+        return paths.computeIfAbsent(path, name -> new Dataset(Dataset.Kind.PATH, name, null));
+    }
+
+    Dataset nextResult() {
+        results++;
+        return new Dataset(Dataset.Kind.RESULT, "select_" + results, null);
+    }
+
+    TableLife sharedLife(Dataset dataset) {
+        TableLife life = shared.get(dataset);
+        if (life == null) {
+            life = newLife(dataset);
+            shared.put(dataset, life);
+        }
+        return life;
+    }
+
+    boolean isShared(TableLife life) {
+        return shared.get(life.dataset()) == life;
+    }
+
+    TableLife newLife(Dataset dataset) {
+        TableLife life = new TableLife(this, dataset);
+        lives.add(life);
+        return life;
+    }
+
+    /** Notes that a table outlasts the script that made it. */
+    void leave(Script script, TableLife life) {
+        left.add(new Left(script, life));
+    }
+
+    void report(Diagnostic problem) {
+        problems.add(problem);
+    }
+
+    List<Diagnostic> problems() {
+        return List.copyOf(problems);
+    }
+
+    ColumnGraph finish() {
+        Map<Column, List<Writer>> writers = writersOfSharedColumns();
+        for (TableLife life : lives) {
+            linkWildcard(life);
+        }
+        if (!writers.isEmpty()) {
+            for (Column column : columns) {
+                readFromWriters(column, writers);
+            }
+        }
+        return new ColumnGraph(columns);
+    }
+
+    private record Writer(Script script, Column column, Edge.Kind kind) {}
+
+    /** Asking a table made from a star for a column reads further tables, so this goes on until nothing new is read. */
+    private Map<Column, List<Writer>> writersOfSharedColumns() {
+        Map<Column, List<Writer>> writers = new HashMap<>();
+        for (int known = -1; known != columns.size(); ) {
+            known = columns.size();
+            writers.clear();
+            for (Left made : left) {
+                TableLife seen = shared.get(made.life().dataset());
+                if (seen != null) {
+                    addWriters(made, seen, writers);
+                }
+            }
+        }
+        return writers;
+    }
+
+    private static void addWriters(Left made, TableLife seen, Map<Column, List<Writer>> writers) {
+        TableLife life = made.life();
+        for (Map.Entry<String, Column> read : Map.copyOf(seen.columns).entrySet()) {
+            String key = read.getKey();
+            List<Writer> found = writers.computeIfAbsent(read.getValue(), column -> new ArrayList<>());
+            Column wildcard = life.columns.get(Column.ALL);
+            if (life.mayHave(key)) {
+                Column own = life.read(key, read.getValue().name());
+                if (!own.inputs.isEmpty()) {
+                    found.add(new Writer(made.script(), own, Edge.Kind.DIRECT));
+                }
+            } else if (wildcard != null) {
+                found.add(new Writer(made.script(), wildcard, Edge.Kind.POSSIBLE));
+            }
+            if (key.equals(Column.ALL)) {
+                life.columns.forEach((name, own) -> {
+                    if (own.written && own != wildcard) {
+                        found.add(new Writer(made.script(), own, Edge.Kind.POSSIBLE));
+                    }
+                });
+            }
+        }
+    }
+
+    /** A script that reads a table before it makes it anew sees an earlier run's rows, and is not joined to itself. */
+    private static void readFromWriters(Column reader, Map<Column, List<Writer>> writers) {
+        for (Edge edge : List.copyOf(reader.inputs)) {
+            boolean replaced = false;
+            for (Writer writer : writers.getOrDefault(edge.source(), List.of())) {
+                if (writer.script().symbolic() != edge.span().file()) {
+                    boolean sure = writer.kind() == Edge.Kind.DIRECT;
+                    reader.feed(writer.column(), sure ? edge.kind() : writer.kind(), edge.span());
+                    replaced |= sure;
+                }
+            }
+            if (replaced && edge.source().inputs.isEmpty()) {
+                reader.inputs.remove(edge);
+            }
+        }
+    }
+
+    /** What is written to {@code *} may land in any column that is only read; a reader of {@code *} reads every column. */
+    private void linkWildcard(TableLife life) {
+        Column wildcard = life.columns.get(Column.ALL);
+        if (wildcard == null) {
+            return;
+        }
+        List<Edge> intoWildcard = List.copyOf(wildcard.inputs);
+        for (Map.Entry<String, Column> entry : life.columns.entrySet()) {
+            Column column = entry.getValue();
+            if (column == wildcard || entry.getKey().equals(TableLife.COUNT)) {
+                continue;
+            }
+            if (column.written) {
+                wildcard.feed(column, Edge.Kind.POSSIBLE, Span.NONE);
+            }
+            if (!column.written || isShared(life)) {
+                for (Edge edge : intoWildcard) {
+                    Edge.Kind kind = edge.kind() == Edge.Kind.DIRECT ? Edge.Kind.POSSIBLE : edge.kind();
+                    column.feed(edge.source(), kind, edge.span());
+                }
+            }
+        }
+    }
+}
