@@ -68,6 +68,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Linking each string concatenation at run time costs a short command more than it saves. -->
+            <compilerArgs>
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -126,6 +132,13 @@
   </build>
 
   <profiles>
+    <!-- What ./varve builds. -->
+    <profile>
+      <id>launcher</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
     <!-- Null and type checks of the main source. A profile, so that a user's first build stays short. -->
     <profile>
       <id>strict</id>

@@ -11,6 +11,14 @@
   <artifactId>varve-cli</artifactId>
   <name>Varve command line</name>
 
+  <properties>
+    <dist.format>tar.gz</dist.format>
+    <dist.folder>${project.build.directory}</dist.folder>
+    <dist.suffix/>
+    <!-- Which of DuckDB's native libraries to include, such as linux_amd64. -->
+    <dist.platform>*</dist.platform>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.varve</groupId>
@@ -31,7 +39,15 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>${duckdb.version}</version>
+      <classifier>nolib</classifier>
       <scope>runtime</scope>
+    </dependency>
+    <!-- The native libraries, which the distribution holds unpacked. -->
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>
@@ -51,21 +67,89 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>dev.varve.cli.Main</mainClass>
+              <addClasspath>true</addClasspath>
+            </manifest>
+            <manifestEntries>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
         <executions>
           <execution>
-            <id>libraries</id>
             <phase>package</phase>
             <goals>
-              <goal>copy-dependencies</goal>
+              <goal>single</goal>
             </goals>
             <configuration>
-              <includeScope>runtime</includeScope>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <descriptors>src/dist/assembly.xml</descriptors>
+              <formats>${dist.format}</formats>
+              <outputDirectory>${dist.folder}</outputDirectory>
+              <finalName>varve-${project.version}${dist.suffix}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- What ./varve builds: the distribution as a folder. -->
+    <profile>
+      <id>launcher</id>
+      <properties>
+        <dist.format>dir</dist.format>
+        <dist.folder>${project.build.directory}/launcher</dist.folder>
+      </properties>
+    </profile>
+    <!-- Adds a trimmed copy of the Java that runs the build, for machines that have none or an old one. -->
+    <profile>
+      <id>runtime</id>
+      <properties>
+        <dist.suffix>-jre</dist.suffix>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <property name="runtime" value="${project.build.directory}/runtime${dist.suffix}"/>
+                    <delete dir="${runtime}"/>
+                    <exec executable="${java.home}/bin/jlink" failonerror="true">
+                      <arg line="--no-header-files --no-man-pages --strip-java-debug-attributes --add-modules"/>
+                      <arg value="java.se,jdk.charsets,jdk.crypto.ec,jdk.naming.dns,jdk.net,jdk.security.auth,jdk.security.jgss,jdk.unsupported"/>
+                      <arg value="--output"/>
+                      <arg value="${runtime}"/>
+                    </exec>
+                    <exec executable="${runtime}/bin/java" failonerror="true">
+                      <arg value="-Xshare:dump"/>
+                    </exec>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
