@@ -47,6 +47,6 @@ public record ConnectionSettings(
     /** Safe to print: a URL's options and user part, which may hold a password, are left out. */
     @Override
     public String toString() {
-        return isEmbedded() ? location : location.replaceFirst("//[^/]*@", "//").replaceFirst("(?s)[;?#].*", "");
+        return isEmbedded() ? location : Secrets.address(location);
     }
 }

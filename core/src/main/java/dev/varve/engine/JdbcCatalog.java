@@ -10,7 +10,6 @@ import dev.varve.syntax.parse.Parser;
 import dev.varve.syntax.tree.DataType;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -56,13 +55,13 @@ public final class JdbcCatalog implements Catalog, AutoCloseable {
         }
         Connection connection = null;
         try {
-            connection = DriverManager.getConnection(url, properties);
+            connection = Drivers.of(url, null).connect(properties);
             return new JdbcCatalog(connection);
         } catch (SQLException e) {
             if (connection != null) {
                 close(connection);
             }
-            throw failure(String.valueOf(e.getMessage()).replace(url, "this URL"));
+            throw failure(new Secrets(url, login.getProperty("password")).hide(String.valueOf(e.getMessage())));
         }
     }
 

@@ -42,10 +42,12 @@ public abstract class JdbcWarehouse implements Warehouse {
 
     /** Sends SQL in the engine's own dialect, and gives the number of rows that it changed where the engine says. */
     protected final OptionalLong send(String sql, Span place) {
-        return run(Connection::createStatement, place, handle -> {
-            int changed = handle.execute(sql) ? -1 : handle.getUpdateCount();
-            return changed < 0 ? OptionalLong.empty() : OptionalLong.of(changed);
-        });
+        return run(Connection::createStatement, place, handle -> update(handle, sql));
+    }
+
+    protected static OptionalLong update(Statement handle, String sql) throws SQLException {
+        int changed = handle.execute(sql) ? -1 : handle.getUpdateCount();
+        return changed < 0 ? OptionalLong.empty() : OptionalLong.of(changed);
     }
 
     /** Sends a query in the engine's own dialect. */
@@ -93,9 +95,11 @@ public abstract class JdbcWarehouse implements Warehouse {
 
     @Override
     public <T> T atomically(Supplier<T> work) {
-        if (inTransaction || !hasTransactions()) {
-            return work.get();
-        }
+        return inTransaction || !hasTransactions() ? work.get() : transaction(work);
+    }
+
+    /** Runs the work between BEGIN and COMMIT. It does not nest. */
+    protected final <T> T transaction(Supplier<T> work) {
         begin();
         inTransaction = true;
         try {

@@ -4,6 +4,8 @@ import dev.varve.bind.Catalog;
 import dev.varve.bind.Partition;
 import dev.varve.bind.TableName;
 import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.Sql;
 import dev.varve.syntax.tree.Statement;
 import java.util.List;
 import java.util.OptionalLong;
@@ -52,6 +54,30 @@ public interface Warehouse extends AutoCloseable {
      * without partitions they name ordinary columns' values.
      */
     OptionalLong replace(Statement.Insert insert, List<Partition> partitions);
+
+    /**
+     * Many inserts as one, where each fixed only some leading partition columns, or none, or appended. The PARTITION clause
+     * is now wholly dynamic, and {@code prefixes} has the values that each of them fixed. The table ends as they would have
+     * left it: an overwrite replaces the partitions that get rows and, in Spark's STATIC mode, removes the others under the
+     * prefixes.
+     */
+    default OptionalLong insertBelow(Statement.Insert insert, List<Partition> prefixes) {
+        return execute(insert);
+    }
+
+    /** Removes the rows that have one of these sets of column values, also where the engine has no DELETE. It can be repeated. */
+    default void delete(TableName table, List<Partition> values) {
+        catalog()
+                .table(table)
+                .ifPresent(schema -> execute(new Statement.Delete(
+                        Span.NONE, Sql.table(table.ref(), null), null, RowFilter.matching(schema, values))));
+    }
+
+    /**
+     * Waits until a write that a killed run left on the server has landed or been stopped, so that looking at the target
+     * settles it. A session does this by itself after losing its own link.
+     */
+    default void awaitAbandonedWrite() {}
 
     /** Whether {@link #atomically} undoes everything, DDL included, when its work fails. */
     boolean hasTransactions();

@@ -1,0 +1,123 @@
+package dev.varve.engine;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.source.UsageException;
+import dev.varve.source.VarveException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the one JDBC driver that a URL needs. {@code DriverManager} would load every driver on the class path. */
+public final class Drivers {
+    private static final Map<String, String> BY_SCHEME = Map.of(
+            "hive2", "org.apache.hive.jdbc.HiveDriver",
+            "postgresql", "org.postgresql.Driver",
+            "mariadb", "org.mariadb.jdbc.Driver",
+            "mysql", "org.mariadb.jdbc.Driver",
+            "sqlite", "org.sqlite.JDBC",
+            "duckdb", "org.duckdb.DuckDBDriver",
+            "odps", "com.aliyun.odps.jdbc.OdpsDriver");
+
+    /** PostgreSQL's driver logs a malformed URL whole, password included. A logger's level lasts while it is referred to. */
+    private static final Logger POSTGRES_LOG = Logger.getLogger("org.postgresql");
+
+    /** Opens connections to one URL. */
+    @FunctionalInterface
+    public interface Connector {
+        Connection connect(Properties login) throws SQLException;
+    }
+
+    private Drivers() {}
+
+    /** @param jar where the driver is, if not on the class path */
+    public static Connector of(String url, @Nullable Path jar) {
+        POSTGRES_LOG.setLevel(Level.OFF);
+        Driver driver = find(url, jar == null ? Drivers.class.getClassLoader() : loader(jar))
+                .orElseThrow(() -> missing(url, jar));
+        // MariaDB's driver speaks to MySQL too, but answers only to its own scheme.
+        String accepted = driver.getClass().getName().startsWith("org.mariadb.")
+                ? url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:")
+                : url;
+        return login -> {
+            Connection connection = driver.connect(accepted, login);
+            if (connection == null) {
+                throw new SQLException("the driver cannot read this URL");
+            }
+            return connection;
+        };
+    }
+
+    /** The word after {@code jdbc:}. */
+    public static String scheme(String url) {
+        return url.split(":", 3)[1];
+    }
+
+    private static Optional<Driver> find(String url, ClassLoader loader) {
+        try {
+            Optional<Driver> known = known(url, loader);
+            if (known.isPresent()) {
+                return known;
+            }
+            for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
+                if (driver.acceptsURL(url)) {
+                    return Optional.of(driver);
+                }
+            }
+            return Optional.empty();
+        } catch (ReflectiveOperationException | SQLException | LinkageError | ServiceConfigurationError e) {
+            throw new VarveException(
+                    Diagnostic.error("driver", new Secrets(url, null).hide("the JDBC driver cannot be loaded: " + e))
+                            .help("--driver takes a jar that holds the driver's dependencies too"));
+        }
+    }
+
+    private static Optional<Driver> known(String url, ClassLoader loader) throws ReflectiveOperationException {
+        String name = BY_SCHEME.get(scheme(url));
+        return name == null || loader.getResource(name.replace('.', '/') + ".class") == null
+                ? Optional.empty()
+                : Optional.of(Class.forName(name, true, loader)
+                        .asSubclass(Driver.class)
+                        .getConstructor()
+                        .newInstance());
+    }
+
+    /** The jar sees none of Varve's libraries, so its own versions of them win. */
+    private static ClassLoader loader(Path jar) {
+        if (!Files.isRegularFile(jar)) {
+            throw new UsageException(Diagnostic.error("driver", "--driver " + jar + ": no such file"));
+        }
+        try {
+            return new URLClassLoader(new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
+        } catch (MalformedURLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static UsageException missing(String url, @Nullable Path jar) {
+        String address = Secrets.address(url);
+        return new UsageException(
+                jar != null
+                        ? Diagnostic.error("driver", jar + " holds no JDBC driver for " + address)
+                        : Diagnostic.error("driver", "no JDBC driver for " + address)
+                                .suggest(
+                                        scheme(url),
+                                        BY_SCHEME.keySet().stream()
+                                                .filter(known -> !known.equals(scheme(url)))
+                                                .sorted()
+                                                .toList())
+                                .help("name the driver's jar with --driver"));
+    }
+}

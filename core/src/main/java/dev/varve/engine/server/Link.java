@@ -1,0 +1,106 @@
+package dev.varve.engine.server;
+
+import dev.varve.engine.ConnectionSettings;
+import dev.varve.engine.Drivers;
+import dev.varve.engine.EngineException;
+import dev.varve.engine.EngineException.Fault;
+import dev.varve.engine.Secrets;
+import dev.varve.source.Diagnostic;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** A connection that can be made again after it is lost. */
+final class Link implements AutoCloseable {
+    private static final int PING_SECONDS = 30;
+
+    private final ConnectionSettings settings;
+    private final Drivers.Connector connector;
+    private final Secrets secrets;
+    private volatile @Nullable Connection connection;
+    private boolean canPing;
+
+    Link(ConnectionSettings settings) {
+        this(settings, Drivers.of(settings.location(), settings.driver()));
+    }
+
+    private Link(ConnectionSettings settings, Drivers.Connector connector) {
+        this.settings = settings;
+        this.connector = connector;
+        this.secrets = new Secrets(settings.location(), settings.password());
+    }
+
+    /** A link to the same server. It connects when it is first used. */
+    Link another() {
+        return new Link(settings, connector);
+    }
+
+    Secrets secrets() {
+        return secrets;
+    }
+
+    Connection connection() {
+        Connection open = connection;
+        if (open == null) {
+            open = connect();
+            // A driver that calls a new connection invalid cannot tell.
+            canPing = ping(open);
+            connection = open;
+        }
+        return open;
+    }
+
+    boolean isOpen() {
+        return connection != null;
+    }
+
+    /** Whether the server still knows this session. It costs one round trip. */
+    boolean isAlive() {
+        Connection open = connection;
+        return open != null && (!canPing || ping(open));
+    }
+
+    private Connection connect() {
+        Properties login = new Properties();
+        if (settings.user() != null) {
+            login.setProperty("user", settings.user());
+        }
+        if (settings.password() != null) {
+            login.setProperty("password", settings.password());
+        }
+        try {
+            return connector.connect(login);
+        } catch (SQLException | RuntimeException e) {
+            Diagnostic problem =
+                    Diagnostic.error("connect", "cannot connect to " + settings + ": " + ServerErrors.text(e, secrets));
+            if (ServerErrors.isLoginRefused(e)) {
+                throw new EngineException(
+                        Fault.REJECTED, problem.help("give the user with --user and the password in VARVE_PASSWORD"));
+            }
+            throw new EngineException(ServerErrors.isUnreachable(e) ? Fault.PASSING : Fault.REJECTED, problem);
+        }
+    }
+
+    private static boolean ping(Connection open) {
+        try {
+            return open.isValid(PING_SECONDS);
+        } catch (SQLException | RuntimeException e) {
+            return false;
+        }
+    }
+
+    /** Ends the session. The next use begins another. */
+    @Override
+    public void close() {
+        Connection open = connection;
+        connection = null;
+        if (open != null) {
+            try {
+                open.close();
+            } catch (SQLException | RuntimeException alreadyLost) {
+                // The server ends a session whose link is gone.
+            }
+        }
+    }
+}

@@ -1,0 +1,265 @@
+package dev.varve.engine.server;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.engine.EngineException;
+import dev.varve.engine.EngineException.Fault;
+import dev.varve.engine.RowFilter;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Statement;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Hive, Spark and MaxCompute: partitioned tables that are overwritten, with no transactions and mostly no DELETE. */
+abstract class MetastoreWarehouse extends ServerWarehouse {
+    private static final Pattern NO_SUCH_TABLE = Pattern.compile(
+            "(?is).*(Table not found|Database does not exist|_NOT_FOUND|Table or view not found|NoSuch(Table|Database|Object)"
+                    + "|(Table or view|Database) '.*' not found).*");
+    private static final Duration LONG_POLL = Duration.ofSeconds(5);
+    private static final Duration WIND_DOWN = Duration.ofSeconds(2);
+    private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(3);
+
+    private final SessionSettings settings = new SessionSettings(this);
+    private boolean writeAbandoned;
+    private volatile boolean stopping;
+    private volatile @Nullable Object writeUnderWay;
+
+    MetastoreWarehouse(Link link, Dialect dialect) {
+        super(link, dialect);
+    }
+
+    /** Sets the session up for a dynamic insert of up to so many partitions, and says how many it may then write at once. */
+    abstract int allowDynamic(Description table, int partitions);
+
+    /** Whether an overwrite with dynamic columns first removes every partition that its static columns match. */
+    boolean clearsBeforeOverwrite(Description table) {
+        return false;
+    }
+
+    /** The storage clause of a stage. Plain text would not keep line breaks. */
+    abstract String stageFormat();
+
+    /** A query that gives no rows, with the table's data columns. */
+    String noRows(TableSchema table, Partition partition) {
+        String columns = table.dataColumns().stream()
+                .map(column -> dialect().quoteName(column.name()))
+                .collect(Collectors.joining(", "));
+        String filter = Printer.canonical(dialect()).print(RowFilter.matching(table, List.of(partition)));
+        return "select " + columns + " from " + quote(table.name()) + " where " + filter + " and 1 = 0";
+    }
+
+    SessionSettings settings() {
+        return settings;
+    }
+
+    @Override
+    public boolean hasTransactions() {
+        return false;
+    }
+
+    @Override
+    String currentDatabase() {
+        return ask("select current_database()").get(0).get(0);
+    }
+
+    @Override
+    Optional<TableSchema> lookUp(TableName name) {
+        return describe(name).map(table -> table.isView() ? withQuery(table.schema()) : table.schema());
+    }
+
+    Optional<Description> describe(TableName name) {
+        return askOfTable("describe formatted " + quote(name)).map(rows -> Description.of(name, rows, dialect()));
+    }
+
+    Description describe(TableName name, Span place) {
+        return describe(name).orElseThrow(() -> Preflight.missing(name, place));
+    }
+
+    /** Nothing if the table or its database does not exist. */
+    Optional<List<List<String>>> askOfTable(String sql) {
+        try {
+            return Optional.of(ask(sql));
+        } catch (EngineException e) {
+            if (e.fault() == Fault.REJECTED
+                    && NO_SUCH_TABLE.matcher(e.getMessage()).matches()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    static String text(List<List<String>> rows) {
+        return rows.stream().map(row -> row.get(0)).collect(Collectors.joining("\n"));
+    }
+
+    @Override
+    public List<Partition> partitions(TableName table) {
+        return describe(table).map(this::partitions).orElse(List.of());
+    }
+
+    List<Partition> partitions(Description table) {
+        return table.partitionColumns().isEmpty()
+                ? List.of()
+                : text(ask("show partitions " + quote(table.schema().name())))
+                        .lines()
+                        .filter(line -> line.contains("="))
+                        .map(Partitions::parse)
+                        .toList();
+    }
+
+    /** The number of rows that meet the condition, for each value of the keys that has any. */
+    Map<Partition, Long> counts(TableName table, List<String> keys, @Nullable Expr where) {
+        String columns = keys.stream().map(dialect()::quoteName).collect(Collectors.joining(", "));
+        String sql = "select count(*)"
+                + keys.stream()
+                        .map(key -> ", cast(" + dialect().quoteName(key) + " as string)")
+                        .collect(Collectors.joining())
+                + " from " + quote(table)
+                + (where == null ? "" : " where " + Printer.canonical(dialect()).print(where))
+                + (keys.isEmpty() ? "" : " group by " + columns);
+        Map<Partition, Long> counts = new LinkedHashMap<>();
+        for (List<String> row : ask(sql)) {
+            Map<String, String> values = new LinkedHashMap<>();
+            for (int i = 0; i < keys.size(); i++) {
+                values.put(keys.get(i), row.get(i + 1).isEmpty() ? Partitions.DEFAULT : row.get(i + 1));
+            }
+            counts.merge(new Partition(values), Long.valueOf(row.get(0)), Long::sum);
+        }
+        counts.values().removeIf(count -> count == 0);
+        return counts;
+    }
+
+    /** A generated insert that fixes no partition column means the partitions that get rows, whatever the session's mode. */
+    @Override
+    public OptionalLong execute(Statement statement) {
+        if (statement instanceof Statement.Insert insert
+                && !insert.span().verbatim()
+                && !insert.partition().isEmpty()
+                && insert.partition().stream().allMatch(entry -> entry.value() == null)) {
+            return inSteps(() -> new BulkInsert(this, insert).anywhere());
+        }
+        return executeAsItIs(statement);
+    }
+
+    final OptionalLong executeAsItIs(Statement statement) {
+        return super.execute(statement);
+    }
+
+    @Override
+    public OptionalLong replace(Statement.Insert insert, List<Partition> partitions) {
+        return inSteps(() -> new BulkInsert(this, insert).replacing(partitions));
+    }
+
+    @Override
+    public OptionalLong insertBelow(Statement.Insert insert, List<Partition> prefixes) {
+        return inSteps(() -> new BulkInsert(this, insert).below(prefixes));
+    }
+
+    @Override
+    public void delete(TableName table, List<Partition> values) {
+        new RowRemoval(this, describe(table, Span.NONE)).remove(values);
+    }
+
+    /** Runs the statements of one write. A cancel reaches the later ones too, and settings are put back at the end. */
+    <T> T inSteps(Supplier<T> steps) {
+        stopping = false;
+        try {
+            return steps.get();
+        } finally {
+            settings.restore();
+        }
+    }
+
+    /** One statement of {@link #inSteps}. */
+    OptionalLong step(Statement statement) {
+        if (stopping) {
+            throw new EngineException(
+                    Fault.CANCELLED,
+                    Diagnostic.error("cancelled", "the statement was cancelled").at(statement.span()));
+        }
+        return executeAsItIs(statement);
+    }
+
+    /** Hive's driver ignores a cancel while the statement compiles. Ending the session stops it in any state. */
+    @Override
+    public void cancel() {
+        stopping = true;
+        Object write = writeUnderWay;
+        super.cancel();
+        if (write != null) {
+            CompletableFuture.delayedExecutor(CANCEL_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                    .execute(() -> {
+                        if (writeUnderWay == write) {
+                            close();
+                        }
+                    });
+        }
+    }
+
+    @Override
+    OptionalLong write(String sql, Span place) {
+        writeUnderWay = new Object();
+        try {
+            return super.write(sql, place);
+        } catch (EngineException e) {
+            writeAbandoned = e.fault() == Fault.UNKNOWN_OUTCOME;
+            throw e;
+        } finally {
+            writeUnderWay = null;
+        }
+    }
+
+    @Override
+    Fault lostWrite() {
+        return Fault.UNKNOWN_OUTCOME;
+    }
+
+    @Override
+    List<String> ownSettings() {
+        return settings.replay();
+    }
+
+    @Override
+    void reconnected() {
+        if (writeAbandoned) {
+            awaitAbandonedWrite();
+            writeAbandoned = false;
+        }
+    }
+
+    /** The server sees that a client is gone, and stops its statement, only when it answers that client's last long poll. */
+    @Override
+    public void awaitAbandonedWrite() {
+        Duration poll = settings.value("hive.server2.long.polling.timeout")
+                .filter(value -> value.matches("\\d{1,9}(ms|L)?"))
+                .map(value -> Duration.ofMillis(Long.parseLong(value.replaceAll("\\D", ""))))
+                .orElse(LONG_POLL);
+        try {
+            Thread.sleep(poll.plus(WIND_DOWN).toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new EngineException(Fault.CANCELLED, Diagnostic.error("cancelled", "the wait was cancelled"));
+        }
+    }
+
+    private TableSchema withQuery(TableSchema view) {
+        Query query = Definitions.view(text(ask("show create table " + quote(view.name()))), dialect());
+        return new TableSchema(view.name(), view.dataColumns(), view.partitionColumns(), view.comment(), query);
+    }
+}

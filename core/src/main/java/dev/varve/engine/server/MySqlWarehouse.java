@@ -1,0 +1,86 @@
+package dev.varve.engine.server;
+
+import dev.varve.bind.TableName;
+import dev.varve.engine.EngineException.Fault;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.util.Locale;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
+/** MySQL and MariaDB. */
+final class MySqlWarehouse extends RowStoreWarehouse {
+    private boolean usersOwnCommits;
+
+    MySqlWarehouse(Link link) {
+        super(link, Dialect.MYSQL);
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.MYSQL;
+    }
+
+    /** DDL commits whatever came before it. */
+    @Override
+    public boolean hasTransactions() {
+        return false;
+    }
+
+    /** Even in a transaction, since a MyISAM table keeps what was written. */
+    @Override
+    Fault lostWrite() {
+        return Fault.UNKNOWN_OUTCOME;
+    }
+
+    /**
+     * The server runs a statement to its end after its client is gone. In a transaction of its own it is then undone, where
+     * otherwise it would land after a resumed run had looked for its rows.
+     */
+    @Override
+    public OptionalLong execute(Statement statement) {
+        usersOwnCommits |=
+                (statement instanceof Statement.Other other && other.words().startsWith("lock"))
+                        || (statement instanceof Statement.SetOption option
+                                && option.key().toLowerCase(Locale.ROOT).endsWith("autocommit"));
+        boolean changesRows = statement instanceof Statement.Insert
+                || statement instanceof Statement.Delete
+                || statement instanceof Statement.Update;
+        return changesRows ? together(() -> super.execute(statement)) : super.execute(statement);
+    }
+
+    /** BEGIN would release the script's table locks, and commit what it has left open. */
+    @Override
+    <T> T together(Supplier<T> work) {
+        return usersOwnCommits ? work.get() : super.together(work);
+    }
+
+    @Override
+    String currentDatabase() {
+        return ask("select coalesce(database(), '" + TableName.DEFAULT_DATABASE + "')")
+                .get(0)
+                .get(0);
+    }
+
+    @Override
+    boolean resolves(TableRef table) {
+        return table.last().key().equals("dual");
+    }
+
+    @Override
+    String columnsQuery(String schema, String table) {
+        return """
+                select c.table_schema, c.table_name, c.column_name, c.column_type, c.column_comment,
+                  (select v.view_definition from information_schema.views v
+                   where lower(v.table_schema) = %1$s and lower(v.table_name) = %2$s limit 1)
+                from information_schema.columns c
+                where lower(c.table_schema) = %1$s and lower(c.table_name) = %2$s
+                order by c.ordinal_position""".formatted(schema, table);
+    }
+
+    @Override
+    String dropTemporary() {
+        return "drop temporary table";
+    }
+}

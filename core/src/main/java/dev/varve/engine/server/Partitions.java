@@ -1,0 +1,74 @@
+package dev.varve.engine.server;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableSchema;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.PartitionValue;
+import dev.varve.syntax.tree.Sql;
+import java.math.BigInteger;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Partitions as a metastore names them. */
+final class Partitions {
+    /** Where rows go whose partition value is NULL or empty. */
+    static final String DEFAULT = "__HIVE_DEFAULT_PARTITION__";
+
+    private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
+
+    private Partitions() {}
+
+    /** Reads a name such as {@code dt=2024-01-01/at=10%3A00}. */
+    static Partition parse(String path) {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (String level : path.split("/")) {
+            String[] sides = level.split("=", 2);
+            values.put(unescape(sides[0]).toLowerCase(Locale.ROOT), unescape(sides[1]));
+        }
+        return new Partition(values);
+    }
+
+    /** The partition as the metastore would list it: in the columns' order, and {@code hr='07'} on an integer as 7. */
+    static Partition normal(TableSchema table, Partition partition) {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (TableSchema.Column column : table.columns()) {
+            String value = partition.values().get(column.name());
+            if (value != null) {
+                boolean number = column.type().isInteger() && value.matches("[+-]?\\d+");
+                values.put(column.name(), number ? new BigInteger(value).toString() : value);
+            }
+        }
+        return new Partition(values);
+    }
+
+    static boolean isDefault(Partition partition) {
+        return partition.values().containsValue(DEFAULT);
+    }
+
+    /** The partition's values for some of its columns. */
+    static Partition project(Partition partition, Set<String> columns) {
+        Map<String, String> values = new LinkedHashMap<>(partition.values());
+        values.keySet().retainAll(columns);
+        return new Partition(values);
+    }
+
+    /** A PARTITION clause that fixes the given values and leaves the table's other partition columns dynamic. */
+    static List<PartitionValue> clause(TableSchema table, Partition fixed) {
+        return table.partitionColumns().stream()
+                .map(column -> {
+                    String value = fixed.values().get(column.name());
+                    return new PartitionValue(Name.quoted(column.name()), value == null ? null : Sql.string(value));
+                })
+                .toList();
+    }
+
+    private static String unescape(String text) {
+        return ESCAPE.matcher(text)
+                .replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
+    }
+}

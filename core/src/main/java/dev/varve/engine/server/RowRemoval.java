@@ -1,0 +1,87 @@
+package dev.varve.engine.server;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableSchema;
+import dev.varve.engine.RowFilter;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Span;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.tree.Alteration;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** Removes rows from a table that has no DELETE. */
+record RowRemoval(MetastoreWarehouse server, Description table) {
+    /** See {@link Warehouse#delete}. Only the partitions that hold such rows are written again. */
+    void remove(List<Partition> values) {
+        TableSchema schema = table.schema();
+        Expr doomed = RowFilter.matching(schema, values);
+        List<String> keys = table.partitionColumns();
+        List<Partition> touched =
+                List.copyOf(server.counts(schema.name(), keys, doomed).keySet());
+        if (touched.isEmpty()) {
+            return;
+        }
+        boolean whole = values.stream()
+                .allMatch(value -> keys.containsAll(value.values().keySet()));
+        if (whole && !keys.isEmpty() && touched.stream().noneMatch(Partitions::isDefault)) {
+            touched.forEach(partition -> server.executeAsItIs(emptying(partition)));
+            return;
+        }
+        if (touched.stream().anyMatch(Partitions::isDefault)) {
+            throw new VarveException(Diagnostic.error(
+                            "partition", "cannot delete rows of " + schema.name() + " whose partition value is NULL")
+                    .help("remove them from " + Partitions.DEFAULT + " yourself, then repeat the command"));
+        }
+        Expr spared = Sql.not(Sql.call("coalesce", doomed, Sql.bool(false)));
+        Query rest = Query.Select.of(
+                        List.of(SelectItem.of(Sql.STAR)),
+                        Sql.table(schema.name().ref(), null))
+                .withWhere(keys.isEmpty() ? spared : Sql.and(List.of(RowFilter.matching(schema, touched), spared)));
+        Statement.Insert rewrite = new Statement.Insert(
+                Span.NONE,
+                true,
+                schema.name().ref(),
+                Partitions.clause(schema, new Partition(Map.of())),
+                false,
+                List.of(),
+                rest);
+        if (keys.isEmpty()) {
+            server.execute(rewrite);
+        } else {
+            server.replace(rewrite, touched);
+        }
+    }
+
+    /**
+     * Leaves each partition in place and without rows, as a static overwrite with no rows does. Adding them all takes one
+     * statement, and only those that turn out to hold rows need one each. An external table's old files count too.
+     */
+    void empty(Collection<Partition> partitions) {
+        if (partitions.isEmpty()) {
+            return;
+        }
+        TableSchema schema = table.schema();
+        Alteration add = new Alteration.AddPartitions(partitions.stream()
+                .map(partition -> Partitions.clause(schema, partition))
+                .toList());
+        server.step(new Statement.Alter(Span.NONE, schema.name().ref(), add));
+        server.counts(schema.name(), table.partitionColumns(), RowFilter.matching(schema, partitions))
+                .keySet()
+                .forEach(partition -> server.step(emptying(partition)));
+    }
+
+    private Statement emptying(Partition partition) {
+        TableSchema schema = table.schema();
+        Query none = Parser.query(server.noRows(schema, partition), server.dialect());
+        return new Statement.Insert(
+                Span.NONE, true, schema.name().ref(), Partitions.clause(schema, partition), false, List.of(), none);
+    }
+}

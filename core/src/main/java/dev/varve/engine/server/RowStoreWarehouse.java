@@ -1,0 +1,129 @@
+package dev.varve.engine.server;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.engine.RowFilter;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** PostgreSQL and MySQL: no partitions, but DELETE and transactions. */
+abstract class RowStoreWarehouse extends ServerWarehouse {
+    private static final TableRef STAGE = TableRef.of(Name.of("varve_stage"));
+
+    RowStoreWarehouse(Link link, Dialect dialect) {
+        super(link, dialect);
+    }
+
+    /** A query for each column's schema, table, name, type and comment, and the view's text, in the columns' order. */
+    abstract String columnsQuery(String schemaLiteral, String tableLiteral);
+
+    /** Drops a temporary table without ending the transaction. */
+    abstract String dropTemporary();
+
+    @Override
+    Optional<TableSchema> lookUp(TableName name) {
+        List<List<String>> rows = columns(name);
+        if (rows.isEmpty()) {
+            return Optional.empty();
+        }
+        List<TableSchema.Column> columns = rows.stream()
+                .map(row -> Definitions.column(row.get(2), row.get(3), row.get(4), dialect()))
+                .toList();
+        String view = rows.get(0).get(5);
+        return Optional.of(new TableSchema(
+                name, columns, List.of(), "", view.isEmpty() ? null : Definitions.view(view, dialect())));
+    }
+
+    @Override
+    public List<Partition> partitions(TableName table) {
+        return List.of();
+    }
+
+    /** A missing function fails its statement, and the transaction leaves nothing written. */
+    @Override
+    boolean lacksFunction(Expr.Call call) {
+        return false;
+    }
+
+    @Override
+    public OptionalLong replace(Statement.Insert insert, List<Partition> partitions) {
+        TableName target = TableName.of(insert.table(), database());
+        boolean staged = SelfRead.of(this, insert);
+        Statement delete = deletion(insert.table(), target, partitions);
+        if (!staged) {
+            return together(() -> {
+                execute(delete);
+                return execute(append(insert.span(), insert.table(), insert.columns(), insert.query()));
+            });
+        }
+        Printer printer = Printer.canonical(dialect());
+        String columns = insert.columns().isEmpty()
+                ? "*"
+                : insert.columns().stream().map(printer::print).collect(Collectors.joining(", "));
+        return together(() -> {
+            // MySQL keeps a temporary table through a rollback.
+            write(dropTemporary() + " if exists " + STAGE, insert.span().rewritten());
+            write(
+                    "create temporary table %s as select %s from %s where false"
+                            .formatted(STAGE, columns, printer.print(insert.table())),
+                    insert.span().rewritten());
+            execute(append(insert.span(), STAGE, List.of(), insert.query()));
+            execute(delete);
+            Query all = Query.Select.of(List.of(SelectItem.of(Sql.STAR)), Sql.table(STAGE, null));
+            OptionalLong rows = execute(append(insert.span(), insert.table(), insert.columns(), all));
+            write(dropTemporary() + " " + STAGE, insert.span().rewritten());
+            return rows;
+        });
+    }
+
+    @Override
+    public void delete(TableName table, List<Partition> values) {
+        execute(deletion(table.ref(), table, values));
+    }
+
+    /** Changes of rows that land together or not at all. */
+    <T> T together(Supplier<T> work) {
+        return isMidTransaction() ? work.get() : transaction(work);
+    }
+
+    /** Both engines may keep a name's letter case, which Varve's own names lose. */
+    @Override
+    String print(Statement statement) {
+        return super.print(statement.span().verbatim() ? statement : new StoredSpelling(this).apply(statement));
+    }
+
+    /** The rows of {@link #columnsQuery}. Among names that differ only in case, the one in lower case wins. */
+    List<List<String>> columns(TableName name) {
+        List<List<String>> rows = ask(
+                columnsQuery(dialect().quoteString(name.database()), dialect().quoteString(name.name())));
+        List<String> chosen = rows.stream()
+                .map(row -> row.subList(0, 2))
+                .max(Comparator.comparing(Object::toString))
+                .orElse(List.of());
+        return rows.stream().filter(row -> row.subList(0, 2).equals(chosen)).toList();
+    }
+
+    private Statement deletion(TableRef written, TableName table, List<Partition> values) {
+        Expr where = RowFilter.matching(require(table, written.span()), values);
+        return new Statement.Delete(Span.NONE, Sql.table(written, null), null, where);
+    }
+
+    private static Statement append(Span place, TableRef table, List<Name> columns, Query query) {
+        return new Statement.Insert(place.rewritten(), false, table, List.of(), false, columns, query);
+    }
+}

@@ -1,0 +1,316 @@
+package dev.varve.engine.server;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.engine.EngineException;
+import dev.varve.engine.EngineException.Fault;
+import dev.varve.engine.JdbcWarehouse;
+import dev.varve.engine.RowReader;
+import dev.varve.engine.Warehouse;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session that outlives its connection. The link is tested before each statement, so one that died while idle is made
+ * again unnoticed, and an unknown outcome is reported only for a write that was really under way.
+ */
+abstract class ServerWarehouse extends JdbcWarehouse {
+    private static final int READ_ATTEMPTS = 2;
+
+    private final Link link;
+    private final Dialect dialect;
+    private SessionState state = new SessionState();
+    private @Nullable SessionState beforeTransaction;
+    private @Nullable String database;
+    private boolean writing;
+    private long definitions;
+
+    ServerWarehouse(Link link, Dialect dialect) {
+        this.link = link;
+        this.dialect = dialect;
+    }
+
+    /** Asks the server what unqualified names mean. */
+    abstract String currentDatabase();
+
+    /** Asks the server for a table's columns. */
+    abstract Optional<TableSchema> lookUp(TableName name);
+
+    /** Asks the server whether it has no function of this name. */
+    abstract boolean lacksFunction(Expr.Call call);
+
+    /** What it means for the link to be lost while a write runs. */
+    abstract Fault lostWrite();
+
+    /** Whether the server finds a table by this name although its database has none. */
+    boolean resolves(TableRef table) {
+        return false;
+    }
+
+    /** Called when a new connection has all its settings. */
+    void reconnected() {}
+
+    /** Statements that a new connection needs besides the user's. */
+    List<String> ownSettings() {
+        return List.of();
+    }
+
+    @Override
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    @Override
+    public String database() {
+        if (database == null) {
+            database = currentDatabase().toLowerCase(Locale.ROOT);
+        }
+        return database;
+    }
+
+    /** It remembers each answer until this session runs something that could change it. */
+    @Override
+    public Catalog catalog() {
+        Map<Long, Map<TableName, Optional<TableSchema>>> known = new HashMap<>();
+        return name -> {
+            known.keySet().retainAll(Set.of(definitions));
+            return known.computeIfAbsent(definitions, unused -> new HashMap<>()).computeIfAbsent(name, this::lookUp);
+        };
+    }
+
+    @Override
+    public void validate(List<Statement> statements) {
+        new Preflight(this).check(statements);
+    }
+
+    @Override
+    public OptionalLong execute(Statement statement) {
+        String sql = print(statement);
+        revive();
+        if (state.absorbs(statement)) {
+            return OptionalLong.empty();
+        }
+        state.requireIntact(statement, sql);
+        if (SessionState.isSetting(statement)) {
+            repeating(() -> submit(sql, statement.span()));
+            state.follow(statement, sql);
+            if (statement instanceof Statement.Use use && dialect.isHiveFamily()) {
+                database = use.database().key();
+            } else if (!(statement instanceof Statement.SetOption && dialect.isHiveFamily())) {
+                database = null;
+            }
+            return OptionalLong.empty();
+        }
+        if (!(statement instanceof Statement.Insert || statement instanceof Statement.Delete)) {
+            definitions++;
+        }
+        if (SessionState.endsTransaction(statement)) {
+            state.endTransaction();
+        }
+        OptionalLong rows = isRead(statement) ? submit(sql, statement.span()) : write(sql, statement.span());
+        state.follow(statement, sql);
+        // Hive counts the rows of a CREATE TABLE AS twice.
+        boolean counted = statement instanceof Statement.Insert
+                || (statement instanceof Statement.CreateTable create
+                        && create.query() != null
+                        && dialect != Dialect.HIVE);
+        return counted ? rows : OptionalLong.empty();
+    }
+
+    @Override
+    public <T> T query(Statement statement, RowReader<T> reader) {
+        String sql = print(statement);
+        revive();
+        state.requireIntact(statement, sql);
+        return run(this::handle, statement.span(), handle -> reader.read(handle.executeQuery(sql)));
+    }
+
+    @Override
+    public Warehouse newSession() {
+        return Servers.session(dialect, link.another());
+    }
+
+    @Override
+    public void close() {
+        link.close();
+    }
+
+    String print(Statement statement) {
+        return Printer.faithful(dialect).print(statement);
+    }
+
+    String quote(TableName table) {
+        return Printer.canonical(dialect).print(table.ref());
+    }
+
+    /** The schema of a table that a statement writes. */
+    TableSchema require(TableName name, Span place) {
+        return lookUp(name).orElseThrow(() -> Preflight.missing(name, place));
+    }
+
+    /** Runs a statement of Varve's own that changes nothing stored, and gives its rows, with NULL as the empty string. */
+    List<List<String>> ask(String sql) {
+        return repeating(() -> run(
+                this::handle,
+                Span.NONE,
+                handle -> !handle.execute(sql)
+                        ? List.of()
+                        : RowReader.TEXT.read(handle.getResultSet()).stream()
+                                .map(row -> row.stream()
+                                        .map(value -> Objects.requireNonNullElse(value, ""))
+                                        .toList())
+                                .toList()));
+    }
+
+    /** Whether a BEGIN is open, Varve's or the user's. A link that is lost then is not made again before it ends. */
+    boolean isMidTransaction() {
+        return inTransaction() || state.inTransaction();
+    }
+
+    void disconnect() {
+        link.close();
+        state.linkLost();
+    }
+
+    @Override
+    protected Connection connection() {
+        // Only revive() may connect, since it alone replays the settings.
+        if (!link.isOpen()) {
+            throw new EngineException(Fault.PASSING, Diagnostic.error("link-lost", "the connection was lost"));
+        }
+        return link.connection();
+    }
+
+    @Override
+    protected Fault faultOf(SQLException failure) {
+        boolean lost = ServerErrors.isLinkFailure(failure) || !link.isAlive();
+        Fault fault = !lost ? ServerErrors.faultOf(failure) : writing ? lostWrite() : Fault.PASSING;
+        if (lost || state.inTransaction()) {
+            // Ending the session also undoes the user's transaction, of which only a part could be repeated.
+            fault = state.inTransaction() && fault == Fault.PASSING ? Fault.SESSION_LOST : fault;
+            state.endTransaction();
+            disconnect();
+        }
+        return fault;
+    }
+
+    @Override
+    protected Diagnostic describe(SQLException failure, Span place) {
+        String text = ServerErrors.text(failure, link.secrets());
+        if (link.isOpen() || !ServerErrors.isLinkFailure(failure)) {
+            return Diagnostic.error("engine", text).at(ServerErrors.place(failure, place));
+        }
+        String when =
+                writing && lostWrite() == Fault.UNKNOWN_OUTCOME ? " during a write, whose outcome is unknown" : "";
+        return Diagnostic.error("link-lost", "the connection was lost" + when + ": " + text)
+                .at(place);
+    }
+
+    @Override
+    protected void begin() {
+        repeating(() -> submit("begin", Span.NONE));
+        beforeTransaction = state.copy();
+    }
+
+    @Override
+    protected void commit() {
+        try {
+            submit("commit", Span.NONE);
+        } catch (EngineException e) {
+            throw link.isOpen()
+                    ? e
+                    : new EngineException(
+                            Fault.UNKNOWN_OUTCOME,
+                            Diagnostic.error(
+                                    "link-lost", "the connection was lost during a commit, whose outcome is unknown"));
+        }
+    }
+
+    @Override
+    protected void rollBack() {
+        state = Objects.requireNonNull(beforeTransaction);
+        database = null;
+        definitions++;
+        if (link.isOpen()) {
+            submit("rollback", Span.NONE);
+        } else {
+            state.linkLost();
+        }
+    }
+
+    OptionalLong write(String sql, Span place) {
+        writing = true;
+        try {
+            return submit(sql, place);
+        } finally {
+            writing = false;
+        }
+    }
+
+    private OptionalLong submit(String sql, Span place) {
+        return run(this::handle, place, handle -> update(handle, sql));
+    }
+
+    /** Without JDBC's escape processing, which would rewrite the braces in a user's statement. */
+    private java.sql.Statement handle(Connection connection) throws SQLException {
+        java.sql.Statement handle = connection.createStatement();
+        if (!dialect.isHiveFamily()) {
+            handle.setEscapeProcessing(false);
+        }
+        return handle;
+    }
+
+    /** For work that changes nothing stored, and so can simply be sent again on a new link. */
+    <T> T repeating(Supplier<T> work) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                revive();
+                return work.get();
+            } catch (EngineException e) {
+                if (e.fault() != Fault.PASSING || inTransaction() || attempt == READ_ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void revive() {
+        if (isMidTransaction() || link.isAlive()) {
+            return;
+        }
+        disconnect();
+        try {
+            link.connection();
+            Stream.concat(state.replay().stream(), ownSettings().stream()).forEach(sql -> submit(sql, Span.NONE));
+            reconnected();
+        } catch (EngineException e) {
+            // A session with only some of its settings must not be used.
+            link.close();
+            throw e;
+        }
+    }
+
+    private static boolean isRead(Statement statement) {
+        return statement instanceof Statement.Select
+                || (statement instanceof Statement.Other other && other.effect() == Statement.Other.Effect.NONE);
+    }
+}

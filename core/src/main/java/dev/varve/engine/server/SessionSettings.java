@@ -1,0 +1,82 @@
+package dev.varve.engine.server;
+
+import dev.varve.engine.EngineException;
+import dev.varve.engine.EngineException.Fault;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The settings that Varve changes for the length of one write. They hold across a reconnect, and are then put back. */
+final class SessionSettings {
+    /** @param undo the statement that puts the user's value back */
+    private record Change(String apply, String undo) {}
+
+    private final ServerWarehouse server;
+    private final List<Change> changes = new ArrayList<>();
+
+    SessionSettings(ServerWarehouse server) {
+        this.server = server;
+    }
+
+    /** Hive answers {@code key=value} in one cell, and Spark in two. */
+    Optional<String> value(String key) {
+        return server.ask("set " + key).stream()
+                .map(row -> String.join("=", row))
+                .filter(line -> line.startsWith(key + "=") && !line.endsWith("=<undefined>"))
+                .map(line -> line.substring(key.length() + 1).strip())
+                .findFirst();
+    }
+
+    boolean is(String key, String wanted) {
+        return value(key).filter(wanted::equalsIgnoreCase).isPresent();
+    }
+
+    /** Whether the setting now has the value. An administrator may have forbidden the change. */
+    boolean ensure(String key, String wanted) {
+        Optional<String> old = value(key);
+        if (old.filter(wanted::equalsIgnoreCase).isPresent()) {
+            return true;
+        }
+        Change change =
+                new Change(set(key, wanted), old.map(value -> set(key, value)).orElse("reset " + key));
+        try {
+            server.ask(change.apply());
+        } catch (EngineException e) {
+            if (e.fault() == Fault.REJECTED) {
+                return false;
+            }
+            throw e;
+        }
+        changes.add(change);
+        return is(key, wanted);
+    }
+
+    /** Raises a limit if it is lower than needed, and gives the limit that then holds. */
+    int raise(String key, int standard, int needed) {
+        int limit = value(key)
+                .filter(value -> value.matches("\\d{1,9}"))
+                .map(Integer::valueOf)
+                .orElse(standard);
+        return limit < needed && ensure(key, Integer.toString(needed)) ? needed : limit;
+    }
+
+    List<String> replay() {
+        return changes.stream().map(Change::apply).toList();
+    }
+
+    void restore() {
+        try {
+            while (!changes.isEmpty()) {
+                server.ask(changes.remove(changes.size() - 1).undo());
+            }
+        } catch (EngineException e) {
+            // A new session has the user's settings alone.
+            changes.clear();
+            server.disconnect();
+        }
+    }
+
+    private static String set(String key, String value) {
+        return "set " + key + "=" + value;
+    }
+}

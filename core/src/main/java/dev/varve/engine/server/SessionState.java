@@ -1,0 +1,136 @@
+package dev.varve.engine.server;
+
+import dev.varve.engine.EngineException;
+import dev.varve.engine.EngineException.Fault;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.tree.Statement;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What the user's statements have done to a session: the part that a new session can be told, and the part that is lost. */
+final class SessionState {
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{|@");
+    private static final Pattern VARIABLE_FROM_TABLE = Pattern.compile("(?is)set\\s+(@\\w+).*\\bselect\\b.*");
+
+    /** A later step with the same key undoes this one. */
+    private record Step(String key, String sql) {}
+
+    private final List<Step> steps = new ArrayList<>();
+    private final Set<String> temporaries = new HashSet<>();
+    private final Set<String> lost = new HashSet<>();
+    private boolean inTransaction;
+
+    SessionState copy() {
+        SessionState copy = new SessionState();
+        copy.steps.addAll(steps);
+        copy.temporaries.addAll(temporaries);
+        copy.lost.addAll(lost);
+        return copy;
+    }
+
+    static boolean isSetting(Statement statement) {
+        return statement instanceof Statement.SetOption
+                || statement instanceof Statement.Use
+                || (statement instanceof Statement.Other other && other.effect() == Statement.Other.Effect.SESSION);
+    }
+
+    static boolean endsTransaction(Statement statement) {
+        return statement instanceof Statement.Other other
+                && other.words().matches("(commit|rollback|abort)( work| transaction)?");
+    }
+
+    /** Whether the user's own BEGIN is open. */
+    boolean inTransaction() {
+        return inTransaction;
+    }
+
+    void endTransaction() {
+        inTransaction = false;
+    }
+
+    /** The statements that bring a new session to where this one is. */
+    List<String> replay() {
+        return steps.stream().map(Step::sql).toList();
+    }
+
+    /** Takes note of a statement that succeeded. */
+    void follow(Statement statement, String sql) {
+        made(statement, sql).ifPresent(name -> {
+            temporaries.add(name);
+            lost.remove(name);
+        });
+        if (statement instanceof Statement.Drop drop) {
+            drop.names().forEach(name -> temporaries.remove(name.last().key()));
+        } else if (endsTransaction(statement)) {
+            inTransaction = false;
+        } else if (statement instanceof Statement.Other other && other.words().matches("begin.*|start transaction")) {
+            inTransaction = true;
+        } else if (isSetting(statement) && made(statement, sql).isEmpty()) {
+            remember(new Step(statement instanceof Statement.SetOption option ? keyOf(option, sql) : sql, sql));
+        }
+    }
+
+    void linkLost() {
+        lost.addAll(temporaries);
+        temporaries.clear();
+    }
+
+    /** Whether the statement only drops what went with the last session. Sent, it could drop a stored namesake. */
+    boolean absorbs(Statement statement) {
+        return statement instanceof Statement.Drop drop
+                && drop.names().size() == 1
+                && lost.remove(drop.names().get(0).last().key());
+    }
+
+    /** Refuses a statement that names something which went with the last session. */
+    void requireIntact(Statement statement, String sql) {
+        for (String name : lost) {
+            Pattern mention = Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)");
+            if (!made(statement, sql).equals(Optional.of(name))
+                    && mention.matcher(sql).find()) {
+                throw new EngineException(
+                        Fault.SESSION_LOST,
+                        Diagnostic.error(
+                                        "session-lost",
+                                        "the connection was lost, and the temporary " + name + " with it")
+                                .at(statement.span()));
+            }
+        }
+    }
+
+    /** A loop repeats its SETs every day. Only the last of each is kept, unless a statement since may have read the value. */
+    private void remember(Step step) {
+        steps.add(step);
+        for (int at = steps.size() - 1;
+                at > 0 && !REFERENCE.matcher(steps.get(at).sql()).find();
+                at--) {
+            if (steps.get(at - 1).key().equals(step.key())) {
+                steps.remove(at - 1);
+                return;
+            }
+        }
+    }
+
+    /** MySQL's SET may assign several variables at once. */
+    private static String keyOf(Statement.SetOption option, String sql) {
+        return option.value() == null || option.value().contains("=") ? sql : option.key();
+    }
+
+    /** A variable that was read from a table counts as a temporary: reading it again may give another value. */
+    private static Optional<String> made(Statement statement, String sql) {
+        if (statement instanceof Statement.CreateTable create && create.flags().contains(Statement.Flag.TEMPORARY)) {
+            return Optional.of(create.table().last().key());
+        }
+        if (statement instanceof Statement.CreateView create && create.flags().contains(Statement.Flag.TEMPORARY)) {
+            return Optional.of(create.view().last().key());
+        }
+        Matcher variable = VARIABLE_FROM_TABLE.matcher(sql);
+        return variable.matches() ? Optional.of(variable.group(1).toLowerCase(Locale.ROOT)) : Optional.empty();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.varve.engine.server;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableSchema;
+import dev.varve.engine.EngineException;
+import dev.varve.engine.EngineException.Fault;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.util.Collections;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+
+/** Spark Thrift Server. */
+final class SparkWarehouse extends MetastoreWarehouse {
+    private static final String OVERWRITE_MODE = "spark.sql.sources.partitionOverwriteMode";
+    private static final Pattern SELF_OVERWRITE = Pattern.compile("UNSUPPORTED_OVERWRITE|also being read from");
+    private static final Pattern NO_SUCH_FUNCTION = Pattern.compile("UNRESOLVED_ROUTINE|Undefined function");
+
+    /** The limit of Spark's own Hive client, which a session's SET does not reach. */
+    private static final int HIVE_TABLE_PARTITIONS = 1000;
+
+    SparkWarehouse(Link link) {
+        super(link, Dialect.SPARK);
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.SPARK;
+    }
+
+    /** Spark refuses, before it starts, to overwrite a table that the statement reads. The rows then go through a stage. */
+    @Override
+    public OptionalLong execute(Statement statement) {
+        try {
+            return super.execute(statement);
+        } catch (EngineException e) {
+            if (statement instanceof Statement.Insert insert
+                    && e.fault() == Fault.REJECTED
+                    && SELF_OVERWRITE.matcher(e.diagnostics().get(0).message()).find()) {
+                return inSteps(() -> Stage.overwrite(this, insert));
+            }
+            throw e;
+        }
+    }
+
+    /**
+     * A Hive table is always overwritten dynamically. For any other, the table's own option beats the session's mode, and
+     * where all clients share one session another could change the mode at any moment.
+     */
+    @Override
+    int allowDynamic(Description table, int partitions) {
+        if (isHiveTable(table)) {
+            return HiveWarehouse.allowDynamicMode(settings()) ? HIVE_TABLE_PARTITIONS : 0;
+        }
+        boolean safe = hasMode(table, "dynamic")
+                || (!hasMode(table, "static")
+                        && !settings().is("spark.sql.hive.thriftServer.singleSession", "true")
+                        && settings().ensure(OVERWRITE_MODE, "DYNAMIC"));
+        return safe ? Integer.MAX_VALUE : 0;
+    }
+
+    @Override
+    boolean clearsBeforeOverwrite(Description table) {
+        return !isHiveTable(table)
+                && !hasMode(table, "dynamic")
+                && (hasMode(table, "static") || !settings().is(OVERWRITE_MODE, "DYNAMIC"));
+    }
+
+    @Override
+    String stageFormat() {
+        return "using orc";
+    }
+
+    /** Spark would refuse a query on the table itself, and stores NULL in a column of any type. */
+    @Override
+    String noRows(TableSchema table, Partition partition) {
+        return "select "
+                + String.join(", ", Collections.nCopies(table.dataColumns().size(), "null")) + " where 1 = 0";
+    }
+
+    /** Spark also reads files and catalogs by names that no database holds. */
+    @Override
+    boolean resolves(TableRef table) {
+        return !explain("select * from " + Printer.canonical(dialect()).print(table))
+                .matches("(?is).*(not.found).*");
+    }
+
+    /** DESCRIBE FUNCTION would miss those that are part of the grammar. */
+    @Override
+    boolean lacksFunction(Expr.Call call) {
+        String plan = explain("select " + Printer.faithful(dialect()).print(call));
+        return plan.lines().anyMatch(line -> NO_SUCH_FUNCTION.matcher(line).find() && line.contains(call.name()));
+    }
+
+    private String explain(String query) {
+        try {
+            return text(ask("explain " + query));
+        } catch (EngineException e) {
+            if (e.fault() == Fault.REJECTED) {
+                return e.getMessage();
+            }
+            throw e;
+        }
+    }
+
+    private static boolean isHiveTable(Description table) {
+        return table.says("provider hive");
+    }
+
+    private static boolean hasMode(Description table, String mode) {
+        return table.says("storage properties .*[\\[ ]partitionoverwritemode=" + mode + "\\b.*");
+    }
+}

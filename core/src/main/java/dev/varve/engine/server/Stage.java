@@ -1,0 +1,193 @@
+package dev.varve.engine.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.engine.EngineException;
+import dev.varve.engine.EngineException.Fault;
+import dev.varve.engine.RowFilter;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Span;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/**
+ * A table that holds an insert's rows, in the target's types, before they are published. Publishing from it can be repeated.
+ *
+ * <p>Where the insert reads its own target, a publication that is cut short may have destroyed the input. The stage is then
+ * the only copy, so it is kept, and the same insert finds it again by its name.
+ */
+final class Stage {
+    private static final String COMPLETE = "varve.stage.format.1";
+    private static final int ATTEMPTS = 3;
+
+    private final MetastoreWarehouse server;
+    private final Statement.Insert insert;
+    private final TableSchema target;
+    private final TableName name;
+    private final List<String> columns;
+
+    Stage(MetastoreWarehouse server, Statement.Insert insert, TableSchema target) {
+        this.server = server;
+        this.insert = insert;
+        this.target = target;
+        String hash = UUID.nameUUIDFromBytes((target.name() + server.print(insert)).getBytes(UTF_8))
+                .toString();
+        this.name = new TableName(
+                target.name().database(), "varve_" + hash.replace("-", "").substring(0, 12) + "_stage");
+        Set<String> filled = new LinkedHashSet<>(
+                insert.columns().isEmpty()
+                        ? target.dataColumns().stream()
+                                .map(TableSchema.Column::name)
+                                .toList()
+                        : insert.columns().stream().map(Name::key).toList());
+        target.partitionColumns().forEach(column -> filled.add(column.name()));
+        insert.partition().stream()
+                .filter(entry -> entry.value() != null)
+                .forEach(entry -> filled.remove(entry.column().key()));
+        this.columns = List.copyOf(filled);
+    }
+
+    /** Runs an overwrite with its own PARTITION clause, but from a stage. */
+    static OptionalLong overwrite(MetastoreWarehouse server, Statement.Insert insert) {
+        TableSchema target = server.require(
+                TableName.of(insert.table(), server.database()), insert.table().span());
+        Stage stage = new Stage(server, insert, target);
+        return stage.publish(
+                true, () -> server.step(insert.with(insert.partition(), select(stage.columns, stage.name))));
+    }
+
+    /** A failure after an earlier statement of the same write may have landed, so that it cannot claim to have changed nothing. */
+    static EngineException partWay(EngineException failure, Diagnostic problem) {
+        return new EngineException(failure.fault() == Fault.PASSING ? Fault.UNKNOWN_OUTCOME : failure.fault(), problem);
+    }
+
+    /** Whether an interrupted run left this stage, complete. */
+    boolean isWaiting() {
+        return server.describe(name)
+                .filter(table -> table.says(".*" + Pattern.quote(COMPLETE) + ".*"))
+                .isPresent();
+    }
+
+    /** Fills the stage, runs the publication until it is through, and drops the stage. */
+    OptionalLong publish(boolean readsTarget, Supplier<OptionalLong> publication) {
+        if (!readsTarget || !isWaiting()) {
+            fill(readsTarget);
+        }
+        OptionalLong rows;
+        try {
+            rows = repeating(publication);
+        } catch (EngineException e) {
+            Diagnostic problem = e.diagnostics().get(0);
+            if (readsTarget) {
+                problem = problem.help("the new rows are kept in " + name + "; repeat the command to write them");
+            } else {
+                discard();
+            }
+            throw partWay(e, problem);
+        }
+        repeating(this::drop);
+        return rows;
+    }
+
+    /** The number of rows for each partition of the target that gets any. */
+    Map<Partition, Long> counts() {
+        List<String> keys =
+                target.partitionColumns().stream().map(TableSchema.Column::name).toList();
+        return server.counts(name, keys, null);
+    }
+
+    /** Overwrites from the rows that lie under the prefixes, with the {@code fixed} columns static. */
+    Statement overwriting(Partition fixed, Collection<Partition> prefixes) {
+        List<String> selected = columns.stream()
+                .filter(column -> !fixed.values().containsKey(column))
+                .toList();
+        return new Statement.Insert(
+                insert.span().rewritten(),
+                true,
+                insert.table(),
+                Partitions.clause(target, fixed),
+                false,
+                insert.columns().isEmpty()
+                        ? List.of()
+                        : selected.stream().map(Name::quoted).toList(),
+                select(selected, name).withWhere(RowFilter.matching(target, prefixes)));
+    }
+
+    private static Query.Select select(List<String> selected, TableName table) {
+        List<SelectItem> items = selected.stream()
+                .map(column -> SelectItem.of(Sql.column(Name.quoted(column))))
+                .toList();
+        return Query.Select.of(items, Sql.table(table.ref(), null));
+    }
+
+    private void fill(boolean marked) {
+        Span place = insert.span().rewritten();
+        try {
+            drop();
+            // A filter on the partition columns satisfies servers that forbid a full scan.
+            List<Expr> never = new ArrayList<>(List.of(Sql.bool(false)));
+            target.partitionColumns().forEach(column -> never.add(Sql.isNull(Sql.column(Name.quoted(column.name())))));
+            Query shape = select(columns, target.name()).withWhere(Sql.and(never));
+            server.step(new Statement.CreateTable(
+                    place, name.ref(), Set.of(), List.of(), List.of(), "", server.stageFormat(), null, shape));
+            server.step(new Statement.Insert(place, false, name.ref(), List.of(), false, List.of(), insert.query()));
+            if (marked) {
+                server.step(Parser.statement(
+                        "alter table %s set tblproperties ('comment' = '%s')".formatted(server.quote(name), COMPLETE),
+                        server.dialect()));
+            }
+        } catch (EngineException e) {
+            discard();
+            // Whatever became of the stage, none of the user's tables has changed.
+            throw e.fault() == Fault.UNKNOWN_OUTCOME
+                    ? new EngineException(
+                            Fault.PASSING,
+                            Diagnostic.error("link-lost", "the connection was lost")
+                                    .at(place))
+                    : e;
+        }
+    }
+
+    private OptionalLong drop() {
+        return server.executeAsItIs(
+                new Statement.Drop(Span.NONE, Statement.Drop.Kind.TABLE, List.of(name.ref()), true, false));
+    }
+
+    private void discard() {
+        try {
+            repeating(this::drop);
+        } catch (EngineException unreachable) {
+            // The failure that led here is the one to report. The next attempt drops the stage first.
+        }
+    }
+
+    private static OptionalLong repeating(Supplier<OptionalLong> work) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return work.get();
+            } catch (EngineException e) {
+                if (attempt == ATTEMPTS || (e.fault() != Fault.PASSING && e.fault() != Fault.UNKNOWN_OUTCOME)) {
+                    throw e;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Warehouses behind a JDBC URL. {@link dev.varve.engine.server.Servers} is the way in. */
+package dev.varve.engine.server;
