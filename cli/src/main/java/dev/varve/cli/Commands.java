@@ -13,6 +13,7 @@ final class Commands {
         Map<String, Function<Terminal, Callable<Integer>>> commands = new LinkedHashMap<>();
         commands.put("check", CheckCommand::new);
         commands.put("render", RenderCommand::new);
+        commands.put("report", ReportCommand::new);
         return commands;
     }
 }

@@ -9,6 +9,9 @@ import dev.varve.bind.Session;
 import dev.varve.bind.Source;
 import dev.varve.bind.TableName;
 import dev.varve.bind.TableSchema;
+import dev.varve.footprint.Access;
+import dev.varve.footprint.BoundStatement;
+import dev.varve.footprint.Footprint;
 import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
@@ -40,6 +43,7 @@ public final class StatementFacts {
     private final RunDates dates;
     private final List<Node> nodes;
     private final Optional<Target> target;
+    private final List<Access> accesses;
     private final Map<TableName, TableSchema> schemas = new HashMap<>();
     private final Set<TableName> reset = new HashSet<>();
 
@@ -51,6 +55,11 @@ public final class StatementFacts {
         this.nodes = statement instanceof Statement.Alter ? List.of() : Walk.all(statement, Node.class);
         this.target =
                 Target.tableOf(statement).map(session::resolve).map(name -> new Target(name, session.table(name)));
+        boolean readsTarget = statement instanceof Statement.Insert
+                && reads(target.orElseThrow().name()).findAny().isPresent();
+        this.accesses = readsTarget
+                ? BoundStatement.of(List.of(statement), session).get(0).accesses()
+                : List.of();
         Stream.concat(
                         all(Relation.Table.class).flatMap(table -> binding.table(table).stream()),
                         target.map(Target::name).stream())
@@ -119,6 +128,14 @@ public final class StatementFacts {
 
     public Stream<Relation.Table> reads(TableName name) {
         return all(Relation.Table.class).filter(table -> binding.table(table).equals(Optional.of(name)));
+    }
+
+    /** For an insert that reads its own target: what it reads and writes of that table on the sample date. */
+    public List<Footprint> footprintsOnTarget() {
+        return accesses.stream()
+                .filter(access -> access.table().equals(target.orElseThrow().name()))
+                .map(access -> access.on(dates::fill))
+                .toList();
     }
 
     /** What the statement's relations are called, at any depth. */

@@ -5,15 +5,15 @@ import dev.varve.check.facts.Comparison;
 import dev.varve.check.facts.Project;
 import dev.varve.check.facts.Spelling;
 import dev.varve.check.facts.StatementFacts;
+import dev.varve.footprint.Footprint;
 import dev.varve.source.Diagnostic;
 import dev.varve.syntax.tree.BinaryOp;
-import dev.varve.syntax.tree.Children;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.PartitionValue;
 import dev.varve.syntax.tree.Relation;
-import dev.varve.syntax.tree.Rewriter;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.Walk;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -61,7 +61,12 @@ final class OverwritesOwnInput implements StatementCheck {
                         .help("read from a copy of that partition; for a history table, see `varve history load`"));
             }
         }
-        if (!insert.partition().stream().allMatch(partition -> surelyReads(partition, read, statement))) {
+        // Without a schema, a footprint may leave out `kind <> 'all'`, which is how a total is added beside its parts.
+        boolean excludes = insert.partition().stream()
+                .flatMap(partition -> filtersOn(partition, read, statement))
+                .anyMatch(filter ->
+                        Comparison.of(filter).stream().allMatch(test -> test.operator() == BinaryOp.NOT_EQUAL));
+        if (excludes || !surelyReadsWhatItWrites(read, statement)) {
             return Optional.empty();
         }
         return Optional.of(warning("this overwrites the rows of `" + insert.table() + "` that it reads")
@@ -69,25 +74,14 @@ final class OverwritesOwnInput implements StatementCheck {
                 .help("keep each date in a partition of its own, and read the day before"));
     }
 
-    /** Whether the written value passes every filter on its column. */
-    private static boolean surelyReads(PartitionValue partition, Relation.Table read, StatementFacts statement) {
-        Expr written = partition.value();
-        if (written == null) {
-            return false;
-        }
-        Rewriter inWrittenPartition = new Rewriter() {
-            @Override
-            public Expr expr(Expr expr) {
-                return expr instanceof Expr.Column column && isKey(column, partition, read, statement)
-                        ? written
-                        : Children.map(expr, this);
-            }
-        };
-        return filtersOn(partition, read, statement)
-                .allMatch(filter -> statement
-                        .dates()
-                        .sample(inWrittenPartition.expr(filter))
-                        .equals(Optional.of("true")));
+    private static boolean surelyReadsWhatItWrites(Relation.Table read, StatementFacts statement) {
+        List<Footprint> footprints = statement.footprintsOnTarget();
+        return footprints.stream()
+                .filter(written -> written.kind() == Footprint.Kind.OVERWRITE)
+                .anyMatch(written -> footprints.stream()
+                        .filter(input -> input.span().equals(read.name().span())
+                                && input.region().exact())
+                        .anyMatch(input -> input.region().overlaps(written.region())));
     }
 
     private static Stream<Expr> filtersOn(PartitionValue partition, Relation.Table read, StatementFacts statement) {

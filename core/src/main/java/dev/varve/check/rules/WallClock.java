@@ -59,7 +59,7 @@ final class WallClock implements StatementCheck {
                 .all(Query.Select.class)
                 .flatMap(select -> select.items().stream())
                 .filter(item -> item.name()
-                        .map(name -> STAMP.matcher(name.key()).find())
+                        .map(name -> isStamp(name.key(), item.expr()))
                         .orElse(true))
                 .map(SelectItem::expr);
         Stream<Expr> cells = statement
@@ -67,6 +67,14 @@ final class WallClock implements StatementCheck {
                 .flatMap(values -> values.rows().stream())
                 .flatMap(List::stream);
         return Stream.of(items, cells, changed(statement.statement())).flatMap(Function.identity());
+    }
+
+    /** Nobody means the business date by the time of day, whatever they call it. */
+    private static boolean isStamp(String name, Expr value) {
+        return STAMP.matcher(name).find()
+                || (value instanceof Expr.Call call
+                        && !call.name().equals("current_date")
+                        && call.arguments().isEmpty());
     }
 
     private static Stream<Expr> changed(Statement statement) {

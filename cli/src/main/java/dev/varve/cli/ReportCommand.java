@@ -1,0 +1,112 @@
+package dev.varve.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.varve.report.page.Report;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.UsageException;
+import dev.varve.source.VarveException;
+import dev.varve.template.DateRange;
+import dev.varve.template.Scripts;
+import dev.varve.template.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Writes the page that shows the warehouse. */
+@Command(
+        name = "report",
+        description = "Write one self-contained page: lineage, findings and, if asked for, plan, impact and calendar.",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        footer = {
+            "",
+            "Nothing is run, and the page works offline. It holds the scripts' SQL, so share it as you would them.",
+            "",
+            "Examples:",
+            "  varve report jobs/ -o report.html",
+            "  varve report jobs/ -o report.html --db varve.duckdb",
+            "  varve report jobs/ -o report.html --from 2024-02-01 --to 2024-02-29",
+            "  varve report jobs/ -o report.html --changed ods.rides --on 2024-02-10"
+        })
+final class ReportCommand implements Callable<Integer> {
+    private record Written(Path page) {}
+
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = "Scripts, or folders of .sql, .hql and .sh files.")
+    private List<Path> paths = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE.html",
+            description = "Where to write it. Default: report.html.")
+    private Path output = Path.of("report.html");
+
+    @Mixin
+    private ScriptOptions scripts = new ScriptOptions();
+
+    @Mixin
+    private SchemaOptions schema = new SchemaOptions();
+
+    @Mixin
+    private RangeOptions dates = new RangeOptions();
+
+    @Mixin
+    private FormatOption format = new FormatOption();
+
+    ReportCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** What the page is called: the name of the first path, and not the way to it. */
+    static String title(List<Path> paths) {
+        return paths.stream()
+                .limit(3)
+                .map(path -> Objects.toString(path.toAbsolutePath().normalize().getFileName(), "/"))
+                .collect(Collectors.joining(", "));
+    }
+
+    @Override
+    public Integer call() {
+        boolean json = format.isJson();
+        if (!output.toString().toLowerCase(Locale.ROOT).matches(".*\\.html?")) {
+            // `-o *.sql` and a forgotten file name would otherwise overwrite a script.
+            throw new UsageException(
+                    Diagnostic.error("usage", "-o takes a file whose name ends in .html, not " + output));
+        }
+        Optional<DateRange> range = dates.optionalRange();
+        Settings settings = range.map(scripts::settings).orElseGet(scripts::settings);
+        try (SchemaOptions open = schema) {
+            Scripts.Loaded loaded = Scripts.loadReadable(paths, settings);
+            Report report = new Report(title(paths), loaded, open.given(settings, terminal), range.isPresent());
+            write(report.html());
+        }
+        if (json) {
+            Json.print(terminal, new Written(output));
+        } else {
+            terminal.out().println("Wrote " + output);
+        }
+        return 0;
+    }
+
+    private void write(String html) {
+        try {
+            Files.createDirectories(output.toAbsolutePath().getParent());
+            Files.write(output, html.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new VarveException(Diagnostic.error("file", "cannot write " + output + ": " + e), e);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.varve.report.page;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Puts data, styles and scripts into one document, under a policy that lets it run only those and fetch nothing. */
+final class Html {
+    private static final List<String> STYLES = List.of("theme", "lineage", "code", "sheet");
+    /** Each may use those before it as it loads. */
+    private static final List<String> SCRIPTS = List.of(
+            "dom",
+            "model",
+            "route",
+            "theme",
+            "code",
+            "scene",
+            "layout",
+            "graph",
+            "export",
+            "list",
+            "timeline",
+            "calendar",
+            "details",
+            "lineage",
+            "findings",
+            "plan",
+            "impact",
+            "paste",
+            "app");
+    /** Each is a file of a webjar, whose version only the build knows. */
+    private static final Map<String, String> LIBRARIES =
+            new TreeMap<>(Map.of("cytoscape", "dist/cytoscape.min.js", "dagre", "dist/dagre.min.js"));
+
+    private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
+
+    private Html() {}
+
+    static String of(PageData data) {
+        String libraries = LIBRARIES.keySet().stream().map(Html::library).collect(Collectors.joining("\n;\n"));
+        String scripts = "'use strict';\n" + joined("js", SCRIPTS);
+        String policy = "default-src 'none'; base-uri 'none'; img-src data:; style-src 'unsafe-inline'; script-src "
+                + hash(libraries) + " " + hash(scripts) + "; form-action "
+                + (data.paste() == null ? "'none'" : "'self'");
+        Map<String, String> parts = Map.of(
+                "policy",
+                policy,
+                "styles",
+                joined("css", STYLES),
+                "libraries",
+                libraries,
+                "scripts",
+                scripts,
+                "data",
+                json(data));
+        // In one pass, so that a slot's name in the user's SQL is left alone.
+        return SLOT.matcher(resource("page.html"))
+                .replaceAll(slot -> Matcher.quoteReplacement(parts.get(slot.group(1))));
+    }
+
+    /** With no {@code <} in it, nothing in the data can end its element or open a comment. */
+    private static String json(PageData data) {
+        try {
+            return new ObjectMapper().writeValueAsString(data).replace("<", "\\u003c");
+        } catch (JsonProcessingException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static String joined(String kind, List<String> names) {
+        return names.stream()
+                .map(name -> resource(kind + "/" + name + "." + kind))
+                .collect(Collectors.joining("\n"));
+    }
+
+    private static String library(String name) {
+        String version = resource("/META-INF/maven/org.webjars.npm/" + name + "/pom.properties")
+                .replaceFirst("(?s).*version=(\\S+).*", "$1");
+        String folder = "/META-INF/resources/webjars/" + name + "/" + version + "/";
+        return "/* " + name + " " + version + "\n" + resource(folder + "LICENSE") + "*/\n"
+                + resource(folder + LIBRARIES.get(name));
+    }
+
+    /** Browsers turn CRLF into LF before they hash a script. */
+    private static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(Html.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String hash(String script) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(script.getBytes(UTF_8));
+            return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

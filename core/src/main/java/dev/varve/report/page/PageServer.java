@@ -1,0 +1,143 @@
+package dev.varve.report.page;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.varve.source.DeepStack;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.VarveException;
+import dev.varve.template.DialectNames;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/**
+ * Serves one page on loopback. A request never names a file: {@code GET /} gives the page of the scripts that the
+ * server was started with, and {@code POST /} the page of the SQL in its form.
+ */
+public final class PageServer implements AutoCloseable {
+    public static final int MAX_PASTED_MEGABYTES = 4;
+    private static final List<String> OWN_NAMES = List.of("localhost", "127.0.0.1");
+
+    /** Makes the pages. Each may throw a {@link VarveException}, whose message is then the answer. */
+    public interface Pages {
+        String ofScripts();
+
+        String ofPasted(String sql, Dialect dialect);
+    }
+
+    private record Answer(int status, String type, String body) {
+        static Answer page(String html) {
+            return new Answer(200, "text/html", html);
+        }
+
+        static Answer refusal(int status, String why) {
+            return new Answer(status, "text/plain", why + "\n");
+        }
+    }
+
+    private final HttpServer server;
+    private final ExecutorService threads = Executors.newCachedThreadPool(DeepStack::thread);
+    private final Pages pages;
+
+    /** @param port 0 for any free one */
+    public PageServer(int port, Pages pages) {
+        this.pages = pages;
+        try {
+            server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), 0);
+        } catch (IOException e) {
+            throw new VarveException(
+                    Diagnostic.error("port", "cannot listen on port " + port + ": " + e.getMessage())
+                            .help("choose another with --port, or 0 for any free one"),
+                    e);
+        }
+        server.setExecutor(threads);
+        server.createContext("/", this::handle);
+        server.start();
+    }
+
+    public URI address() {
+        return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
+    }
+
+    private void handle(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            Answer answer = answer(exchange);
+            byte[] body = answer.body().getBytes(UTF_8);
+            Headers headers = exchange.getResponseHeaders();
+            headers.set("Content-Type", answer.type() + "; charset=utf-8");
+            headers.set("Content-Security-Policy", "frame-ancestors 'none'");
+            headers.set("Cross-Origin-Resource-Policy", "same-origin");
+            headers.set("X-Content-Type-Options", "nosniff");
+            headers.set("Cache-Control", "no-store");
+            exchange.sendResponseHeaders(answer.status(), body.length);
+            exchange.getResponseBody().write(body);
+        }
+    }
+
+    private Answer answer(HttpExchange exchange) throws IOException {
+        if (!isOwn(exchange.getRequestHeaders())) {
+            return Answer.refusal(403, "Only " + address() + " is served, and only to itself.");
+        }
+        if (!exchange.getRequestURI().getRawPath().equals("/")) {
+            return Answer.refusal(404, "The page is at " + address());
+        }
+        try {
+            return switch (exchange.getRequestMethod()) {
+                case "GET" -> Answer.page(pages.ofScripts());
+                case "POST" -> pasted(exchange.getRequestBody());
+                default -> Answer.refusal(405, "Only GET and POST are answered.");
+            };
+        } catch (VarveException e) {
+            return Answer.refusal(400, e.getMessage());
+        }
+    }
+
+    /** Another Host is a site that has pointed its name at this machine; another Origin is a site that calls on it. */
+    private boolean isOwn(Headers request) {
+        String host = Objects.toString(request.getFirst("Host"), "").toLowerCase(Locale.ROOT);
+        String origin = request.getFirst("Origin");
+        return OWN_NAMES.stream()
+                        .anyMatch(name ->
+                                host.equals(name + ":" + server.getAddress().getPort()))
+                && (origin == null || origin.equals("http://" + host));
+    }
+
+    private Answer pasted(InputStream body) throws IOException {
+        byte[] bytes = body.readNBytes((MAX_PASTED_MEGABYTES << 20) + 1);
+        if (bytes.length > MAX_PASTED_MEGABYTES << 20) {
+            body.transferTo(OutputStream.nullOutputStream());
+            return Answer.refusal(413, "That is past the limit of " + MAX_PASTED_MEGABYTES + " MB of pasted SQL.");
+        }
+        Map<String, String> form = new HashMap<>();
+        try {
+            for (String field : new String(bytes, UTF_8).split("&")) {
+                String[] pair = field.split("=", 2);
+                form.put(pair[0], URLDecoder.decode(pair[pair.length - 1], UTF_8));
+            }
+        } catch (IllegalArgumentException e) {
+            return Answer.refusal(400, "That is not a form: " + e.getMessage());
+        }
+        return Answer.page(
+                pages.ofPasted(form.getOrDefault("sql", ""), DialectNames.parse(form.getOrDefault("dialect", "hive"))));
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        threads.shutdownNow();
+    }
+}

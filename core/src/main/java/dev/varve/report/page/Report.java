@@ -1,0 +1,133 @@
+package dev.varve.report.page;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.TableName;
+import dev.varve.bind.schema.Catalogs;
+import dev.varve.check.Checker;
+import dev.varve.check.Findings;
+import dev.varve.lineage.Lineage;
+import dev.varve.lineage.LineageOptions;
+import dev.varve.lineage.StatementLineage;
+import dev.varve.lineage.TableGraph;
+import dev.varve.plan.Plan;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.parse.ParsedScript;
+import dev.varve.template.DateRange;
+import dev.varve.template.Scripts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One page that shows a warehouse's scripts: always their lineage and findings, and whatever else is added.
+ *
+ * <pre>{@code String html = new Report("shop", loaded, Catalog.EMPTY, false).withPlan(plan, range).html();}</pre>
+ */
+public final class Report {
+    private final String title;
+    private final List<ParsedScript> scripts;
+    private final Catalog schema;
+    private final Findings findings;
+    private final ScriptTexts texts;
+    private LineageOptions options = LineageOptions.DEFAULT;
+    private PageData.@Nullable Steps plan;
+    private PageData.@Nullable Reruns impact;
+    private PageData.@Nullable Stored warehouse;
+    private PageData.@Nullable Paste paste;
+
+    /** The last two are as {@link Checker} takes them. */
+    public Report(String title, Scripts.Loaded loaded, Catalog schema, boolean spellingKnown) {
+        this.title = title;
+        this.scripts = ParsedScript.all(loaded.scripts());
+        this.schema = schema;
+        this.findings = new Checker(schema, spellingKnown).check(scripts, loaded.unreadable());
+        this.texts = new ScriptTexts(scripts);
+    }
+
+    public Report withOptions(LineageOptions other) {
+        options = other;
+        return this;
+    }
+
+    public Report withPlan(Plan planned, DateRange range) {
+        plan = new PageData.Steps(
+                range.toString(),
+                planned.steps().stream()
+                        .map(step -> PlanSteps.describe(step, texts))
+                        .toList(),
+                planned.warnings().stream().map(texts::finding).toList());
+        return this;
+    }
+
+    /** In place of a plan that could not be made. */
+    public Report withRefusal(List<Diagnostic> reasons, DateRange range) {
+        plan = new PageData.Steps(
+                range.toString(),
+                List.of(),
+                reasons.stream().map(texts::finding).toList());
+        return this;
+    }
+
+    /** For a {@link PageServer}: adds the box in which to paste SQL, holding this text. */
+    public Report withPasteBox(String sql, Dialect dialect) {
+        paste = new PageData.Paste(
+                sql,
+                dialect.toString(),
+                Stream.of(Dialect.values()).map(Dialect::toString).toList());
+        return this;
+    }
+
+    public String html() {
+        Lineage lineage = Lineage.of(scripts, schema, options);
+        Catalog catalog =
+                Catalogs.withDeclared(schema, scripts, options.defaultDatabase().orElse(TableName.DEFAULT_DATABASE));
+        TableIndex tables = new TableIndex(
+                lineage.tables().all().stream()
+                        .flatMap(dataset -> dataset.table().stream())
+                        .collect(Collectors.toCollection(TreeSet::new)),
+                catalog);
+        ColumnLinks links = new ColumnLinks(tables, texts);
+        for (StatementLineage statement : lineage.statements()) {
+            statement.flows().forEach(flow -> links.add(flow.edges()));
+            statement.writes().stream()
+                    .flatMap(written -> written.table().stream())
+                    .filter(tables::contains)
+                    .forEach(table ->
+                            texts.place(statement.statement().span()).ifPresent(place -> tables.written(table, place)));
+        }
+        List<PageData.Flow> flows = flows(lineage, tables);
+        List<PageData.Finding> found =
+                findings.problems().stream().map(texts::finding).toList();
+        return Html.of(new PageData(
+                PageData.VERSION,
+                title,
+                findings.files(),
+                texts.all(),
+                tables.all(),
+                flows,
+                links.links(),
+                links.phrases(),
+                found,
+                plan,
+                impact,
+                warehouse,
+                paste));
+    }
+
+    private static List<PageData.Flow> flows(Lineage lineage, TableIndex tables) {
+        List<PageData.Flow> flows = new ArrayList<>();
+        for (TableGraph.Link link : lineage.tables().links()) {
+            link.source()
+                    .table()
+                    .ifPresent(source -> link.target()
+                            .table()
+                            .ifPresent(target -> flows.add(
+                                    new PageData.Flow(tables.position(source), tables.position(target), ""))));
+        }
+        return flows;
+    }
+}
