@@ -1,0 +1,17 @@
+package dev.varve.history;
+
+/** A column that holds a day. */
+public record DayColumn(String name, DayFormat format) {
+    /** Its value as a DATE; {@code prefix} is a table's alias and a dot, or empty. */
+    String day(SqlText sql, String prefix) {
+        return format.read(sql, prefix + sql.name(name));
+    }
+
+    String isOnOrAfter(SqlText sql, String prefix, Day day) {
+        return prefix + sql.name(name) + " >= " + day.in(sql, format.withoutTime());
+    }
+
+    String isBefore(SqlText sql, String prefix, Day day) {
+        return prefix + sql.name(name) + " < " + day.in(sql, format.withoutTime());
+    }
+}

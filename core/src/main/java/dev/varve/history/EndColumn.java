@@ -1,0 +1,50 @@
+package dev.varve.history;
+
+import java.time.LocalDate;
+
+/**
+ * A column that holds the end of a version. All other SQL works with the version's <em>until</em>, the first DATE on
+ * which it no longer holds, so this is the one place that knows of interval conventions and open ends.
+ */
+public record EndColumn(DayColumn column, OpenEnd open, Interval interval) {
+    public String name() {
+        return column.name();
+    }
+
+    /** The value that is written for a version that holds until the day. */
+    public OpenEnd spell(LocalDate until) {
+        return until.equals(SqlText.FOREVER)
+                ? open
+                : new OpenEnd(column.format().spell(until.minusDays(interval.daysToUntil())));
+    }
+
+    String isOpen(SqlText sql, String prefix) {
+        return prefix + sql.name(name()) + (open.value() == null ? " is null" : " = " + marker(sql));
+    }
+
+    String until(SqlText sql, String prefix) {
+        return "case when %s then %s else %s end"
+                .formatted(
+                        isOpen(sql, prefix),
+                        sql.forever(),
+                        sql.plusDays(column.day(sql, prefix), interval.daysToUntil()));
+    }
+
+    /** Whether the version's until is the day or later. */
+    String reaches(SqlText sql, String prefix, Day day) {
+        return column.isOnOrAfter(sql, prefix, day.plus(-interval.daysToUntil())) + " or " + isOpen(sql, prefix);
+    }
+
+    String write(SqlText sql, String until) {
+        return "case when %s = %s then %s else %s end"
+                .formatted(
+                        until,
+                        sql.forever(),
+                        marker(sql),
+                        column.format().write(sql, sql.plusDays(until, -interval.daysToUntil())));
+    }
+
+    private String marker(SqlText sql) {
+        return open.value() == null ? "null" : column.format().literal(sql, open.value());
+    }
+}

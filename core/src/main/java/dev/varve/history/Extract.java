@@ -1,0 +1,91 @@
+package dev.varve.history;
+
+import dev.varve.bind.TableSchema;
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.TableRef;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The source that feeds a history table.
+ *
+ * @param date the column that dates its rows; without one the whole source is one day
+ * @param orderBy of a key's rows on one day, the greatest in these columns counts
+ * @param deletedWhen holds for a row that says its key was deleted
+ */
+public record Extract(
+        TableRef name,
+        TableSchema schema,
+        Feed feed,
+        Optional<DayColumn> date,
+        List<String> orderBy,
+        Optional<Expr> deletedWhen) {
+
+    /** Whether each row is the state of one key on one day. */
+    boolean isPlainSnapshot() {
+        return feed == Feed.SNAPSHOT && orderBy.isEmpty() && deletedWhen.isEmpty();
+    }
+
+    /** The day of a row. */
+    String day(SqlText sql, Day first) {
+        return date.map(column -> column.day(sql, "")).orElseGet(() -> first.date(sql));
+    }
+
+    /** The table's keys and values, {@code varve_since} and {@code varve_deleted}, for each key on each of the days. */
+    String rows(SqlText sql, HistoryTable table, Days days) {
+        return rows(sql, table, days.first(), date.map(column -> days.include(sql, column)));
+    }
+
+    /** The same for every day from one on. */
+    String rowsFrom(SqlText sql, HistoryTable table, Day first) {
+        return rows(sql, table, first, date.map(column -> column.isOnOrAfter(sql, "", first)));
+    }
+
+    private String rows(SqlText sql, HistoryTable table, Day first, Optional<String> filter) {
+        String items = "%s,\n  %s as varve_since,\n  %s as varve_deleted"
+                .formatted(
+                        SqlText.list(table.keysAndValues(), column -> item(sql, column)),
+                        day(sql, first),
+                        deletedWhen
+                                .map(test -> "case when " + sql.expression(test) + " then 1 else 0 end")
+                                .orElse("0"));
+        String from = "from " + sql.table(name) + " s"
+                + filter.map(test -> "\nwhere " + test).orElse("");
+        if (orderBy.isEmpty()) {
+            return "select " + items + "\n" + from;
+        }
+        // RANK keeps rows that tie, so that a tie between different values is seen and not settled by chance.
+        String ranked = "select %s,\n  rank() over (partition by %s%s order by %s) as varve_rank\n%s"
+                .formatted(
+                        items,
+                        SqlText.list(table.keys(), key -> value(sql, key)),
+                        date.map(column -> ", " + column.day(sql, "")).orElse(""),
+                        SqlText.list(orderBy, column -> sql.greatestFirst("s." + sql.name(column))),
+                        from);
+        return "select %s, varve_since, varve_deleted\nfrom %s ranked\nwhere varve_rank = 1"
+                .formatted(sql.names(table.keysAndValues()), SqlText.subquery(ranked));
+    }
+
+    private String item(SqlText sql, Column column) {
+        String value = value(sql, column);
+        return value.equals(sql.name(column)) ? value : value + " as " + sql.name(column);
+    }
+
+    /**
+     * A value is compared as the table would store it, or one that the table rounds would change every day. Text is
+     * left to an engine that refuses what is too long, where a cast would cut it short.
+     */
+    private String value(SqlText sql, Column column) {
+        DataType given = schema.column(column.name()).orElseThrow().type();
+        DataType stored = column.type();
+        boolean refusesLongText = !sql.dialect().isHiveFamily() || sql.dialect() == Dialect.SPARK;
+        boolean asItIs = given.equals(stored)
+                || stored == DataType.Scalar.UNKNOWN
+                || (given.isText() && stored.isText() && refusesLongText)
+                || (sql.dialect() == Dialect.MYSQL && stored instanceof DataType.Foreign);
+        return asItIs ? sql.name(column) : sql.cast(sql.name(column), stored);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.varve.history;
+
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The layout of a history table.
+ *
+ * @param columns all of them, in the table's order
+ * @param values those that a version takes from the source, besides the keys
+ * @param tracked the values whose change opens a version
+ * @param partition the partition column: the end column itself, or one that repeats it
+ */
+public record HistoryTable(
+        TableRef name,
+        List<Column> columns,
+        List<Column> keys,
+        List<Column> values,
+        List<Column> tracked,
+        DayColumn start,
+        EndColumn end,
+        Optional<CurrentFlag> flag,
+        Optional<EndColumn> partition) {
+
+    /** A table of Varve's own, in the same database. */
+    static TableRef companion(TableRef name, String purpose) {
+        List<Name> parts = new ArrayList<>(name.parts());
+        parts.set(parts.size() - 1, Name.of("varve_" + name.last().key() + "_" + purpose));
+        return new TableRef(Span.NONE, parts);
+    }
+
+    List<Column> keysAndValues() {
+        return Stream.concat(keys.stream(), values.stream()).toList();
+    }
+
+    /**
+     * Whether loading from a day on can change the row: it holds on the day before, or starts later. In a partitioned
+     * table these are whole partitions.
+     */
+    String isInReach(SqlText sql, String prefix, Day first) {
+        return "("
+                + partition
+                        .map(column -> column.reaches(sql, prefix, first))
+                        .orElseGet(
+                                () -> end.reaches(sql, prefix, first) + " or " + start.isOnOrAfter(sql, prefix, first))
+                + ")";
+    }
+
+    /** The FROM and WHERE clauses that give the versions which start on a day or later. */
+    String startingFrom(SqlText sql, String stored, Day first) {
+        return "from %s t where %s and %s"
+                .formatted(stored, isInReach(sql, "", first), start.isOnOrAfter(sql, "", first));
+    }
+
+    /** The same for the versions that a load of that day or a later one has ended. */
+    String endingFrom(SqlText sql, String stored, Day first) {
+        return "from %s t where (%s) and not (%s)"
+                .formatted(stored, partition.orElse(end).reaches(sql, "", first), end.isOpen(sql, ""));
+    }
+
+    /** The columns that follow from a version's until, by name, each with its value. */
+    Map<String, String> ending(SqlText sql, String until) {
+        Map<String, String> written = new LinkedHashMap<>();
+        written.put(end.name(), end.write(sql, until));
+        flag.ifPresent(current -> written.put(current.column().name(), current.write(sql, until)));
+        partition.ifPresent(column -> written.put(column.name(), column.write(sql, until)));
+        return written;
+    }
+
+    /** The columns of a new version that is staged as {@code c}, by name, each with its value. */
+    Map<String, String> opening(SqlText sql) {
+        Map<String, String> written = new LinkedHashMap<>();
+        keysAndValues().forEach(column -> written.put(column.name(), "c." + sql.name(column)));
+        written.put(start.name(), start.format().write(sql, "c.varve_start"));
+        written.putAll(ending(sql, "c.varve_until"));
+        return written;
+    }
+
+    /** Outside the Hive family the values' columns are copied from the source, so that they keep their exact types. */
+    public String create(SqlText sql, TableRef source) {
+        String table = sql.table(name);
+        if (sql.dialect().isHiveFamily()) {
+            String definitions = SqlText.list(columns, column -> definition(sql, column));
+            return "create table if not exists %s (%s)%s".formatted(table, definitions, sql.storage());
+        }
+        String copied = SqlText.list(
+                columns,
+                column -> keysAndValues().contains(column)
+                        ? sql.name(column)
+                        : sql.cast("null", column.type()) + " as " + sql.name(column));
+        return "create table if not exists %s as\nselect %s\nfrom %s where 1 = 0"
+                .formatted(table, copied, sql.table(source));
+    }
+
+    /** The statement that gives a table columns that it lacks. */
+    public static String alter(SqlText sql, TableRef table, List<Column> added, boolean partitioned) {
+        String definitions = SqlText.list(added, column -> definition(sql, column));
+        String change = switch (sql.dialect()) {
+            // Without CASCADE, Hive's existing partitions would read the new columns as NULL even after a rewrite.
+            case HIVE -> "add columns (" + definitions + ")" + (partitioned ? " cascade" : "");
+            case SPARK, MAXCOMPUTE -> "add columns (" + definitions + ")";
+            case ORACLE -> "add (" + definitions + ")";
+            default ->
+                String.join(
+                        "; alter table " + sql.table(table) + " ",
+                        added.stream()
+                                .map(column -> "add column " + definition(sql, column))
+                                .toList());
+        };
+        return "alter table " + sql.table(table) + " " + change;
+    }
+
+    private static String definition(SqlText sql, Column column) {
+        return sql.name(column) + " " + sql.type(column.type());
+    }
+}

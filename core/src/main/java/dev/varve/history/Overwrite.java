@@ -1,0 +1,98 @@
+package dev.varve.history;
+
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.syntax.tree.TableRef;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Applies changes to a table that can only be overwritten. An overwrite that is cut short may leave the table empty, or
+ * some partitions new and others old. So the rows at stake are first copied to a backup, the overwrite reads only the
+ * backup, and the backup is dropped last: for as long as it exists, it is the truth.
+ */
+public record Overwrite(SqlText sql, HistoryTable table, Day first) {
+    public static TableRef backupOf(TableRef table) {
+        return HistoryTable.companion(table, "backup");
+    }
+
+    /** It leaves an earlier backup alone. The engine lists the new table only once all of its rows are written. */
+    public String backUp(Day last) {
+        return """
+                create table if not exists %s%s as
+                select %s, %s as varve_first_day, %s as varve_last_day
+                from %s%s""".formatted(
+                        backup(),
+                        sql.storage(),
+                        sql.names(table.columns()),
+                        first.in(sql, DayFormat.ISO_TEXT),
+                        last.in(sql, DayFormat.ISO_TEXT),
+                        sql.table(table.name()),
+                        table.partition().isPresent() ? "\nwhere " + table.isInReach(sql, "", first) : "");
+    }
+
+    /** The first and last day of the run that made a table's backup; no row if the backup is empty. */
+    public static String daysOfBackup(SqlText sql, TableRef table) {
+        return "select varve_first_day, varve_last_day from " + sql.table(backupOf(table)) + " limit 1";
+    }
+
+    public static String dropBackup(SqlText sql, TableRef table) {
+        return "drop table if exists " + sql.table(backupOf(table));
+    }
+
+    public String restore() {
+        return "%s\nselect %s from %s".formatted(head(), sql.names(table.columns()), backup());
+    }
+
+    /** One FULL JOIN, since Hive does not overwrite a transactional table from a UNION ALL. */
+    public String rewrite(Changes staged, Set<Change> kinds) {
+        Map<String, String> opening = table.opening(sql);
+        Set<String> ending = table.ending(sql, "c.varve_until").keySet();
+        String items = table.columns().stream()
+                .map(column -> {
+                    String kept = "t." + sql.name(column);
+                    List<Change> writers = kinds.stream()
+                            .filter(kind -> ending.contains(column.name()) || writes(kind, column))
+                            .toList();
+                    return writers.isEmpty() || !opening.containsKey(column.name())
+                            ? kept
+                            : "case when %s then %s else %s end as %s"
+                                    .formatted(
+                                            Change.among(writers), opening.get(column.name()), kept, sql.name(column));
+                })
+                .collect(Collectors.joining(",\n  "));
+        return """
+                %s
+                select %s
+                from (
+                  select b.*, case when %s then %s end as varve_start
+                  from %s b
+                ) t
+                full join %s c on %s
+                    and t.varve_start = c.varve_start
+                where c.varve_change is null or c.varve_change <> 'drop'""".formatted(
+                        head(),
+                        items,
+                        table.isInReach(sql, "", first),
+                        table.start().day(sql, ""),
+                        backup(),
+                        staged.relation(),
+                        sql.sameKey(table.keys(), "t", "c"));
+    }
+
+    private boolean writes(Change kind, Column column) {
+        return kind == Change.OPEN || (kind == Change.CORRECT && table.values().contains(column));
+    }
+
+    String backup() {
+        return sql.table(backupOf(table.name()));
+    }
+
+    private String head() {
+        return "insert overwrite table " + sql.table(table.name())
+                + table.partition()
+                        .map(column -> " partition (" + sql.name(column.name()) + ")")
+                        .orElse("");
+    }
+}

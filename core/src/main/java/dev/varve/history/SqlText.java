@@ -1,0 +1,201 @@
+package dev.varve.history;
+
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.TableRef;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The small phrases in which dialects differ. Every name and value of the user's enters the SQL through here. */
+public record SqlText(Dialect dialect) {
+    /** Where an open version ends while it is being worked on, whatever the table writes. */
+    public static final LocalDate FOREVER = LocalDate.of(9999, 12, 31);
+
+    /** Oracle keeps unquoted names in upper case, and a catalog gives them in lower case. */
+    String name(String name) {
+        return dialect.quoteName(dialect == Dialect.ORACLE ? name.toUpperCase(Locale.ROOT) : name);
+    }
+
+    String name(Column column) {
+        return name(column.name());
+    }
+
+    /** MySQL alone tells tables apart by the case of an unquoted name. */
+    public String table(TableRef table) {
+        Function<Name, String> part =
+                name -> name.quoted() || dialect == Dialect.MYSQL ? dialect.quoteName(name.text()) : name(name.key());
+        return table.parts().stream().map(part).collect(Collectors.joining("."));
+    }
+
+    String names(List<Column> columns) {
+        return list(columns, this::name);
+    }
+
+    String names(String alias, List<Column> columns) {
+        return list(columns, column -> alias + "." + name(column));
+    }
+
+    static <T> String list(List<T> items, Function<T, String> text) {
+        return items.stream().map(text).collect(Collectors.joining(", "));
+    }
+
+    /** Conditions that must all hold, one to a line. */
+    static String all(Stream<String> conditions) {
+        String joined = conditions.collect(Collectors.joining("\n    and "));
+        return joined.isEmpty() ? "1 = 1" : joined;
+    }
+
+    static String subquery(String query) {
+        return "(\n" + query.indent(2) + ")";
+    }
+
+    String expression(Expr expr) {
+        return Printer.canonical(dialect).print(expr);
+    }
+
+    String string(String value) {
+        return dialect.quoteString(value);
+    }
+
+    String type(DataType type) {
+        return dialect == Dialect.ORACLE && type == DataType.Scalar.STRING
+                ? "varchar2(4000)"
+                : Printer.canonical(dialect).print(type);
+    }
+
+    /** MySQL's CAST takes fewer type names than its columns do. */
+    String cast(String value, DataType type) {
+        String target = type(type);
+        if (dialect == Dialect.MYSQL && type.isText()) {
+            target = type instanceof DataType.Chars chars ? "char(" + chars.length() + ")" : "char";
+        } else if (dialect == Dialect.MYSQL && (type.isInteger() || type == DataType.Scalar.BOOLEAN)) {
+            target = "signed";
+        }
+        return "cast(" + value + " as " + target + ")";
+    }
+
+    String text(String value) {
+        return dialect == Dialect.ORACLE ? "to_char(" + value + ")" : cast(value, DataType.Scalar.STRING);
+    }
+
+    String concat(String... parts) {
+        return dialect.hasCStyleStrings()
+                ? "concat(" + String.join(", ", parts) + ")"
+                : "(" + String.join(" || ", parts) + ")";
+    }
+
+    String date(LocalDate day) {
+        return "date '" + day + "'";
+    }
+
+    String forever() {
+        return date(FOREVER);
+    }
+
+    String plusDays(String date, int days) {
+        if (days == 0) {
+            return date;
+        }
+        return switch (dialect) {
+            case HIVE, SPARK -> "date_add(%s, %d)".formatted(date, days);
+            case MAXCOMPUTE -> "dateadd(%s, %d, 'dd')".formatted(date, days);
+            case MYSQL -> "date_add(%s, interval %d day)".formatted(date, days);
+            default -> "(%s %s %d)".formatted(date, days < 0 ? "-" : "+", Math.abs(days));
+        };
+    }
+
+    /** The DATE of text that is spelled {@code yyyy-MM-dd} and may go on with a time. */
+    String isoToDate(String text) {
+        return switch (dialect) {
+            case ORACLE -> "to_date(substr(%s, 1, 10), 'YYYY-MM-DD')".formatted(text);
+            case MAXCOMPUTE -> "cast(substr(%s, 1, 10) as date)".formatted(text);
+            default -> cast(text, DataType.Scalar.DATE);
+        };
+    }
+
+    String dateToIso(String date) {
+        return switch (dialect) {
+            case ORACLE, POSTGRES -> "to_char(%s, 'YYYY-MM-DD')".formatted(date);
+            case MYSQL -> "date_format(%s, '%%Y-%%m-%%d')".formatted(date);
+            default -> text(date);
+        };
+    }
+
+    /** Oracle's DATE has a time of day too. */
+    String dateOf(String moment) {
+        return dialect == Dialect.ORACLE ? "trunc(" + moment + ")" : cast(moment, DataType.Scalar.DATE);
+    }
+
+    /** Whether two values of a column are the same: NULL is NULL, and no collation hides a change of case. */
+    String sameValue(Column column, String left, String right) {
+        String a = comparable(column.type(), left);
+        String b = comparable(column.type(), right);
+        return dialect == Dialect.ORACLE ? "decode(%s, %s, 1, 0) = 1".formatted(a, b) : nullSafe(a, b);
+    }
+
+    private String comparable(DataType type, String value) {
+        if (dialect == Dialect.MYSQL && type.isText()) {
+            return "cast(" + value + " as binary)";
+        }
+        if (dialect == Dialect.POSTGRES && type.toString().matches("(?i)json|xml|point|polygon")) {
+            return text(value);
+        }
+        boolean comparesMaps = dialect != Dialect.SPARK && dialect != Dialect.MAXCOMPUTE;
+        return comparesMaps || !type.toString().contains("map<") ? value : "to_json(" + value + ")";
+    }
+
+    /** Null-safe, in the form that the engine can hash: PostgreSQL runs IS NOT DISTINCT FROM as a nested loop. */
+    String sameKey(List<Column> keys, String leftAlias, String rightAlias) {
+        return all(keys.stream().map(key -> {
+            String a = leftAlias + "." + name(key);
+            String b = rightAlias + "." + name(key);
+            return switch (dialect) {
+                case POSTGRES -> "array[%s] = array[%s]".formatted(cast(a, key.type()), cast(b, key.type()));
+                case ORACLE -> "(%1$s = %2$s or %1$s is null and %2$s is null)".formatted(a, b);
+                default -> nullSafe(a, b);
+            };
+        }));
+    }
+
+    private String nullSafe(String a, String b) {
+        return dialect.hasCStyleStrings() ? a + " <=> " + b : "(" + a + " is not distinct from " + b + ")";
+    }
+
+    /** Engines disagree on where NULL sorts. MySQL has no words for it, and puts it last. */
+    String greatestFirst(String value) {
+        return value + (dialect == Dialect.MYSQL ? " desc" : " desc nulls last");
+    }
+
+    /** Follows a select list that reads no table. */
+    String fromNothing() {
+        return dialect == Dialect.ORACLE ? " from dual" : "";
+    }
+
+    /** Follows the name in CREATE TABLE. Hive's default, a text file, would mangle values that hold a line break. */
+    String storage() {
+        return dialect == Dialect.HIVE ? " stored as orc" : dialect == Dialect.SPARK ? " using parquet" : "";
+    }
+
+    /** A query that fails, with the message where the engine can show one, if the relation has any row. */
+    String failIfAny(String relation, String message) {
+        String text = string(message);
+        String failure = switch (dialect) {
+            case HIVE -> "assert_true(count(*) = 0)";
+            case SPARK -> "assert_true(count(*) = 0, %s)".formatted(text);
+            case MAXCOMPUTE -> "failif(count(*) > 0, %s)".formatted(text);
+            case MYSQL -> "exp(1000 * count(%s))".formatted(text);
+            case ORACLE -> "to_number(max(%s))".formatted(text);
+            case DUCKDB -> "error(max(%s))".formatted(text);
+            case POSTGRES, ANSI -> "cast(max(%s) as integer)".formatted(text);
+        };
+        return "select " + failure + "\nfrom " + relation;
+    }
+}
