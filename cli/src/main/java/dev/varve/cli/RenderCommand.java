@@ -1,8 +1,12 @@
 package dev.varve.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.varve.plan.paste.PastedScript;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.SourceFile;
 import dev.varve.source.UsageException;
+import dev.varve.syntax.parse.ParsedScript;
 import dev.varve.template.DateRange;
 import dev.varve.template.Delimiters;
 import dev.varve.template.Script;
@@ -22,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,6 +41,7 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {
             "  varve render daily.sql --from 20200826 --to 20201125 -o all.sql",
+            "  varve render daily.sql --from 20200826 --to 20201125 --fuse -d maxcompute",
             "  varve render load.sh --on 2024-02-29",
             "  varve render daily.sql --on 2024-02-29 -p 'dt=$[yyyy-MM-dd-1]' -p app=shop",
             "  varve render count.sql --each table=orders,refunds --separator 'union all'",
@@ -52,6 +58,14 @@ final class RenderCommand implements Callable<Integer> {
 
     @Mixin
     private ScriptOptions reading = new ScriptOptions();
+
+    @Option(
+            names = "--fuse",
+            description = "Print the few statements that replace all the dates' runs, ready to paste.")
+    private boolean fuse;
+
+    @Mixin
+    private SchemaOptions schemas = new SchemaOptions();
 
     @Option(
             names = "--each",
@@ -110,6 +124,9 @@ final class RenderCommand implements Callable<Integer> {
         Rows rows = rows(settings);
         List<Script> scripts = Scripts.load(paths, settings.withRowParameters(rows.names()));
         requireOutputIsNoInput(scripts);
+        if (fuse) {
+            return printFused(scripts, range, settings);
+        }
         Renderer renderer = new Renderer(scripts, range, rows);
         Layout layout = new Layout(
                 around("--head", head, settings),
@@ -121,6 +138,31 @@ final class RenderCommand implements Callable<Integer> {
                 Json.print(out, Map.of("renderings", (Json.Items) renderer::forEach));
             } else {
                 renderer.write(layout, out::write);
+            }
+        });
+        return 0;
+    }
+
+    private int printFused(List<Script> scripts, Optional<DateRange> range, Settings settings) throws IOException {
+        if (range.isEmpty() || rowsFile != null || !lists.isEmpty() || separator != null) {
+            throw wrong("--fuse needs --from and --to, and cannot be combined with --each, --rows or --separator");
+        }
+        PastedScript fused;
+        try (SchemaOptions open = schemas) {
+            fused = PastedScript.of(
+                    scripts,
+                    range.get(),
+                    open.catalog(scripts.stream().map(ParsedScript::of).toList(), settings, terminal));
+        }
+        fused.notes().forEach(terminal.err()::println);
+        String sql = Stream.of(around("--head", head, settings), fused.sql().strip(), around("--tail", tail, settings))
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("\n", "", "\n"));
+        Output.write(terminal, output, out -> {
+            if (format.isJson()) {
+                Json.print(out, Map.of("sql", sql));
+            } else {
+                out.write(sql.getBytes(UTF_8));
             }
         });
         return 0;

@@ -22,6 +22,9 @@ public sealed interface FusedStatement {
      */
     record Recheck(Statement statement, Function<String, Statement> daily, Span origin) implements FusedStatement {}
 
+    /** Stands for inserts that appended to a partition or fixed only its leading columns; these are their fixed values. */
+    record Below(Statement.Insert statement, List<Partition> prefixes, Span origin) implements FusedStatement {}
+
     /** Fills the partitions with the insert's rows, and empties those of them that get none. */
     record Replace(Statement.Insert statement, List<Partition> partitions, Span origin) implements FusedStatement {}
 }

@@ -61,10 +61,19 @@ record InsertRule(Fusing fusing, Statement.Insert insert, Optional<TableSchema> 
                 false,
                 columns,
                 query);
-        boolean allStatic = partition.stream().allMatch(entry -> entry.value() != null);
-        return insert.overwrite() && allStatic
-                ? new FusedStatement.Replace(dynamic, overwritten(partition), insert.span())
-                : new FusedStatement.Plain(dynamic, insert.span());
+        if (partition.isEmpty()) {
+            return new FusedStatement.Plain(dynamic, insert.span());
+        }
+        List<PartitionValue> fixed =
+                partition.stream().takeWhile(entry -> entry.value() != null).toList();
+        List<Partition> values = valuesOf(fixed);
+        if (!insert.overwrite() || fixed.size() < partition.size()) {
+            return new FusedStatement.Below(dynamic, values, insert.span());
+        }
+        if (values.size() < fusing.runs().dates().size()) {
+            throw new Refusal(insert.span(), "several dates overwrite one partition");
+        }
+        return new FusedStatement.Replace(dynamic, values, insert.span());
     }
 
     /** In the table's order, which is the order in which dynamic values are selected. */
@@ -176,7 +185,7 @@ record InsertRule(Fusing fusing, Statement.Insert insert, Optional<TableSchema> 
         return isText(entry) ? value : Sql.cast(value, typeOf(entry));
     }
 
-    private List<Partition> overwritten(List<PartitionValue> partition) {
+    private List<Partition> valuesOf(List<PartitionValue> partition) {
         Set<Partition> all = new LinkedHashSet<>();
         for (RunDate date : fusing.runs().dates()) {
             Map<String, String> values = new LinkedHashMap<>();
@@ -191,9 +200,7 @@ record InsertRule(Fusing fusing, Statement.Insert insert, Optional<TableSchema> 
                                 .orElseThrow(() -> new Refusal(
                                         value.span(), "this partition value cannot be worked out in advance")));
             }
-            if (!all.add(new Partition(values))) {
-                throw new Refusal(insert.span(), "more than one date overwrites " + new Partition(values));
-            }
+            all.add(new Partition(values));
         }
         return List.copyOf(all);
     }

@@ -46,6 +46,8 @@ final class Output {
         }
         if (fused instanceof FusedStatement.Replace replace) {
             statements.add(new FusedStatement.Replace((Statement.Insert) statement, replace.partitions(), origin));
+        } else if (fused instanceof FusedStatement.Below below) {
+            statements.add(new FusedStatement.Below((Statement.Insert) statement, below.prefixes(), origin));
         } else if (fused instanceof FusedStatement.Recheck recheck) {
             statements.add(new FusedStatement.Recheck(statement, recheck.daily(), origin));
         } else {

@@ -1,0 +1,132 @@
+package dev.varve.plan.paste;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.Partition;
+import dev.varve.bind.Session;
+import dev.varve.bind.TableName;
+import dev.varve.fuse.FusedStatement;
+import dev.varve.fuse.Fusion;
+import dev.varve.fuse.days.Refusal;
+import dev.varve.plan.PlanStep;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.parse.Comments;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.RunDate;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** One step's statements, with the settings they need, the user's comments and a word on what each is for. */
+final class PastedStep {
+    private static final String DYNAMIC_PARTITIONS = """
+set hive.exec.dynamic.partition=true;
+set hive.exec.dynamic.partition.mode=nonstrict;
+set hive.exec.max.dynamic.partitions=100000;
+set hive.exec.max.dynamic.partitions.pernode=100000;
+""";
+
+    private final PlanStep step;
+    private final Dialect dialect;
+    private final Session session;
+    private final List<Diagnostic> notes;
+
+    PastedStep(PlanStep step, Catalog catalog, List<Diagnostic> notes) {
+        this.step = step;
+        this.dialect = step.script().dialect();
+        this.session = new Session(catalog, dialect, TableName.DEFAULT_DATABASE);
+        this.notes = notes;
+    }
+
+    String text() {
+        if (step instanceof PlanStep.Daily daily) {
+            return daily(daily.reason());
+        }
+        Fusion.Fused fusion = ((PlanStep.Fused) step).fusion();
+        Map<Span, String> byOrigin = new LinkedHashMap<>();
+        for (FusedStatement fused : fusion.statements()) {
+            Optional<String> text = text(fused);
+            if (text.isEmpty()) {
+                return daily(Refusal.needsColumns(fused.origin()).reason());
+            }
+            byOrigin.merge(fused.origin(), text.get(), (before, after) -> before + "\n" + after);
+            session.advance(fused.statement());
+        }
+        StringBuilder sql = new StringBuilder(heading("fused by " + String.join(", ", fusion.strategies())));
+        Deque<Span> comments = new ArrayDeque<>(Comments.of(step.script().symbolic(), dialect));
+        byOrigin.forEach((origin, text) -> {
+            sql.append('\n');
+            // A comment that the rewritten statement had no place for goes above it.
+            while (!comments.isEmpty() && comments.peek().start() < origin.end()) {
+                String comment = comments.pop().text().strip();
+                sql.append(comment.lines().allMatch(line -> text.contains(line.strip())) ? "" : comment + "\n");
+            }
+            sql.append(text);
+        });
+        return sql + (fusion.cleanup().isEmpty() ? "" : "\n" + print(fusion.cleanup()));
+    }
+
+    private Optional<String> text(FusedStatement fused) {
+        if (fused instanceof FusedStatement.Replace replace) {
+            return staged(replace.statement(), replace.partitions());
+        }
+        if (fused instanceof FusedStatement.Recheck) {
+            return Optional.of(
+                    "-- On a date without rows the daily statement may still give a grand total. Run it for any date that this lists.\n"
+                            + print(List.of(fused.statement())));
+        }
+        if (!(fused instanceof FusedStatement.Below below)) {
+            return Optional.of(print(List.of(fused.statement())));
+        }
+        String settings = dialect == Dialect.MAXCOMPUTE ? "" : DYNAMIC_PARTITIONS;
+        // In its default mode Spark would empty the whole table for a wholly dynamic overwrite.
+        boolean wipes = dialect == Dialect.SPARK
+                && below.statement().overwrite()
+                && !below.prefixes().get(0).values().isEmpty();
+        return (wipes ? staged(below.statement(), below.prefixes()) : Optional.of(print(List.of(below.statement()))))
+                .map(text -> settings + text);
+    }
+
+    private Optional<String> staged(Statement.Insert insert, List<Partition> partitions) {
+        return new StagedOverwrite(insert, partitions, session)
+                .statements()
+                .map(statements -> "-- Compute all dates once.\n" + print(statements.subList(0, 2))
+                        + "\n-- Overwrite each partition, so that a date without rows ends empty.\n"
+                        + print(statements.subList(2, statements.size())));
+    }
+
+    private String daily(Diagnostic reason) {
+        notes.add(reason);
+        StringBuilder sql = new StringBuilder(heading("date by date: " + reason.message()));
+        for (RunDate date : step.dates()) {
+            List<Statement> all = Parser.script(step.script().render(date), dialect);
+            sql.append('\n')
+                    .append(print(step.statements().stream().map(all::get).toList()));
+        }
+        return sql.toString();
+    }
+
+    /** A semicolon or quote in a comment confuses older clients, and a line break would end it. */
+    private String heading(String how) {
+        String dates = step.from().equals(step.to()) ? step.from().toString() : step.from() + " to " + step.to();
+        return "-- "
+                + (step.script().name() + ", " + dates + ", " + how)
+                        .replaceAll("[\\p{Cntrl};'\"`]", " ")
+                        .replaceAll(" +", " ")
+                        .strip()
+                + "\n";
+    }
+
+    private String print(List<Statement> statements) {
+        return statements.stream()
+                .map(statement -> Printer.faithful(dialect).print(statement) + ";\n")
+                .collect(Collectors.joining());
+    }
+}

@@ -1,0 +1,126 @@
+package dev.varve.plan.paste;
+
+import dev.varve.bind.Field;
+import dev.varve.bind.Partition;
+import dev.varve.bind.Session;
+import dev.varve.fuse.query.Results;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.PartitionValue;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Overwrites partitions from pasted SQL, which cannot look at a result to see which dates got no rows. The rows go to a
+ * stage first, and then each partition is overwritten statically, as the loop would do it. That empties the empty ones,
+ * needs no setting, and is safe when the query reads its own target.
+ */
+record StagedOverwrite(Statement.Insert insert, List<Partition> partitions, Session session) {
+    /** MaxCompute allows 255 outputs in a statement, and Hive's planner slows long before that. */
+    private static final int BRANCHES = 50;
+
+    /** Nothing if the query's columns cannot be named. */
+    Optional<List<Statement>> statements() {
+        Query named = Results.named(insert.query());
+        List<Field> outputs =
+                session.bind(new Statement.Select(Span.NONE, named)).outputs(named);
+        if (outputs.stream().anyMatch(Field::isWildcard)) {
+            return Optional.empty();
+        }
+        List<Name> path = insert.table().parts();
+        TableRef stage = new TableRef(
+                Span.NONE,
+                Stream.concat(
+                                path.stream().limit(path.size() - 1L),
+                                Stream.of(Name.of("varve_stage_"
+                                        + Integer.toHexString(
+                                                List.of(insert.table().toString(), partitions.toString())
+                                                        .hashCode()))))
+                        .toList());
+        Statement drop = new Statement.Drop(Span.NONE, Statement.Drop.Kind.TABLE, List.of(stage), true, false);
+        String storage = session.dialect() == Dialect.MAXCOMPUTE ? "lifecycle 1" : "stored as orc";
+        List<Statement> statements = new ArrayList<>(List.of(
+                drop,
+                new Statement.CreateTable(
+                        Span.NONE,
+                        stage,
+                        Set.of(),
+                        List.of(),
+                        List.of(),
+                        "",
+                        storage,
+                        null,
+                        storable(named, outputs))));
+        for (int start = 0; start < partitions.size(); start += BRANCHES) {
+            statements.add(new Statement.MultiInsert(
+                    Span.NONE,
+                    partitions.subList(start, Math.min(start + BRANCHES, partitions.size())).stream()
+                            .map(partition -> branch(partition, stage, outputs))
+                            .toList()));
+        }
+        statements.add(drop);
+        return Optional.of(statements);
+    }
+
+    /** No table can have a column of bare NULLs, so those are left out of the stage. */
+    private static Query storable(Query query, List<Field> outputs) {
+        if (outputs.stream().noneMatch(StagedOverwrite::isBareNull)) {
+            return query;
+        }
+        if (query instanceof Query.With with) {
+            return new Query.With(Span.NONE, with.recursive(), with.ctes(), storable(with.body(), outputs));
+        }
+        return Query.Select.of(
+                outputs.stream()
+                        .filter(field -> !isBareNull(field))
+                        .map(field -> SelectItem.of(column(field)))
+                        .toList(),
+                Sql.derived(query, "typed"));
+    }
+
+    private Statement branch(Partition partition, TableRef stage, List<Field> outputs) {
+        int dataColumns = outputs.size() - insert.partition().size();
+        List<Field> selected = new ArrayList<>(outputs.subList(0, dataColumns));
+        List<PartitionValue> clause = new ArrayList<>();
+        List<Expr> conditions = new ArrayList<>();
+        for (PartitionValue entry : insert.partition()) {
+            Field field = outputs.get(dataColumns + clause.size());
+            String value = partition.values().get(entry.column().key());
+            clause.add(new PartitionValue(entry.column(), value == null ? null : Sql.string(value)));
+            if (value == null) {
+                selected.add(field);
+            } else {
+                conditions.add(Sql.equal(column(field), Sql.string(value)));
+            }
+        }
+        List<Name> columns = insert.columns().stream()
+                .filter(name -> !partition.values().containsKey(name.key()))
+                .toList();
+        Query rows = Query.Select.of(
+                        selected.stream()
+                                .map(field -> SelectItem.of(column(field)))
+                                .toList(),
+                        Sql.table(stage, null))
+                .withWhere(Sql.and(conditions));
+        return new Statement.Insert(Span.NONE, true, insert.table(), clause, false, columns, rows);
+    }
+
+    private static boolean isBareNull(Field field) {
+        return field.type() == DataType.Scalar.VOID;
+    }
+
+    private static Expr column(Field field) {
+        return isBareNull(field) ? Sql.NULL : Sql.column(Results.columnName(field.name()));
+    }
+}
