@@ -53,6 +53,9 @@ final class CheckCommand implements Callable<Integer> {
     private SchemaOptions schema = new SchemaOptions();
 
     @Mixin
+    private LoginOptions login = new LoginOptions();
+
+    @Mixin
     private RangeOptions dates = new RangeOptions();
 
     @Mixin
@@ -79,7 +82,7 @@ final class CheckCommand implements Callable<Integer> {
     private Findings find() {
         Optional<DateRange> range = dates.optionalRange();
         Settings settings = range.map(scripts::settings).orElseGet(scripts::settings);
-        try (SchemaOptions open = schema) {
+        try (SchemaOptions open = schema.with(login)) {
             return new Checker(open.given(settings, terminal), range.isPresent())
                     .check(Scripts.loadReadable(paths, settings));
         }

@@ -1,13 +1,8 @@
 package dev.varve.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
+import dev.varve.report.export.JsonOutput;
 import dev.varve.source.Diagnostic;
-import dev.varve.source.Span;
 import dev.varve.template.RunDate;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,7 +11,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -30,28 +24,6 @@ import org.jspecify.annotations.Nullable;
  * quarter of a second to every start.
  */
 final class Json {
-    private record Problem(
-            String code,
-            Diagnostic.Severity severity,
-            @Nullable String file,
-            @Nullable Integer line,
-            @Nullable Integer column,
-            String message,
-            List<String> help) {
-        static Problem of(Diagnostic found) {
-            Span at = found.span().original();
-            boolean known = at.isKnown();
-            return new Problem(
-                    found.code(),
-                    found.severity(),
-                    known ? at.file().name() : null,
-                    known ? at.line() : null,
-                    known ? at.column() : null,
-                    found.message(),
-                    found.help());
-        }
-    }
-
     /** An array whose items are made as they are printed, so that it need not fit in memory. */
     interface Items {
         void forEach(Consumer<Object> item);
@@ -68,19 +40,7 @@ final class Json {
     }
 
     static void print(OutputStream out, Object result) {
-        JsonFactory factory = JsonFactory.builder()
-                .disable(StreamWriteFeature.AUTO_CLOSE_TARGET, StreamWriteFeature.AUTO_CLOSE_CONTENT)
-                .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
-                .build();
-        Separators separators = Separators.createDefaultInstance()
-                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-                .withArrayEmptySeparator("")
-                .withObjectEmptySeparator("");
-        DefaultIndenter lines = new DefaultIndenter("  ", "\n");
-        try (JsonGenerator json = factory.createGenerator(out)) {
-            json.setPrettyPrinter(new DefaultPrettyPrinter(separators)
-                    .withObjectIndenter(lines)
-                    .withArrayIndenter(lines));
+        try (JsonGenerator json = JsonOutput.open(out)) {
             new Json(json).writeUnchecked(result);
             json.writeRaw('\n');
         } catch (IOException e) {
@@ -100,7 +60,7 @@ final class Json {
         } else if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
             json.writeNumber(number.toString());
         } else if (value instanceof Diagnostic diagnostic) {
-            write(Problem.of(diagnostic));
+            JsonOutput.problem(json, diagnostic);
         } else if (value instanceof Map<?, ?> map) {
             writeMap(map);
         } else if (value instanceof Stream<?> stream) {

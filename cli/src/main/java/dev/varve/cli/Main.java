@@ -21,8 +21,10 @@ import picocli.CommandLine.Command;
         name = "varve",
         description = "Renders, checks, traces and backfills daily warehouse SQL.",
         mixinStandardHelpOptions = true,
-        version = "varve 0.1.0")
+        version = Main.VERSION)
 public final class Main {
+    static final String VERSION = "varve 0.1.0";
+
     private Main() {}
 
     public static void main(String[] arguments) {

@@ -3,13 +3,16 @@ package dev.varve.cli;
 import dev.varve.bind.Catalog;
 import dev.varve.bind.TableName;
 import dev.varve.bind.schema.Catalogs;
-import dev.varve.engine.JdbcCatalog;
+import dev.varve.engine.ConnectionSettings;
+import dev.varve.engine.LiveCatalog;
+import dev.varve.source.SourceReader;
 import dev.varve.syntax.parse.ParsedScript;
 import dev.varve.template.Settings;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
 import picocli.CommandLine.Option;
 
 /** The option that says where tables' columns are found. Close it when done: a live database is asked on demand. */
@@ -21,7 +24,14 @@ final class SchemaOptions implements AutoCloseable {
                     + " repeated. DDL among the scripts counts too.")
     private List<String> places = new ArrayList<>();
 
-    private final List<Runnable> closers = new ArrayList<>();
+    private final List<LiveCatalog> databases = new ArrayList<>();
+    private LoginOptions login = new LoginOptions();
+
+    /** Makes {@code --user} and {@code --driver} count for a live database. */
+    SchemaOptions with(LoginOptions options) {
+        login = options;
+        return this;
+    }
 
     boolean isGiven() {
         return !places.isEmpty();
@@ -36,29 +46,28 @@ final class SchemaOptions implements AutoCloseable {
     Catalog given(Settings settings, Terminal terminal) {
         List<Catalog> catalogs = new ArrayList<>();
         for (String place : places) {
-            catalogs.add(
-                    place.startsWith("jdbc:")
-                            ? live(place, terminal)
-                            : Catalogs.read(Path.of(place), settings, terminal.err()::println));
+            if (!place.startsWith("jdbc:") && !place.endsWith(".duckdb")) {
+                catalogs.add(Catalogs.read(Path.of(place), settings, terminal.err()::println));
+            } else if (place.startsWith("jdbc:") || Files.exists(Path.of(place))) {
+                catalogs.add(live(login.settings(place, terminal)));
+            } else {
+                throw SourceReader.failure(Path.of(place), settings.encoding(), new NoSuchFileException(place));
+            }
         }
         return Catalogs.firstOf(catalogs);
     }
 
-    private Catalog live(String url, Terminal terminal) {
-        Properties login = new Properties();
-        String password = terminal.environment().get("VARVE_PASSWORD");
-        if (password != null) {
-            login.setProperty("password", password);
-        }
-        JdbcCatalog catalog = JdbcCatalog.open(url, login);
-        closers.add(catalog::close);
+    /** It stays open until these options are closed. */
+    Catalog live(ConnectionSettings connection) {
+        LiveCatalog catalog = LiveCatalog.open(connection);
+        databases.add(catalog);
         return catalog;
     }
 
     @Override
     public void close() {
-        for (Runnable closer : closers) {
-            closer.run();
+        for (LiveCatalog database : databases) {
+            database.close();
         }
     }
 }

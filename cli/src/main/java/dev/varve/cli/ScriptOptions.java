@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -77,6 +78,17 @@ final class ScriptOptions {
         settings = scheduler == null ? settings : settings.withScheduler(scheduler);
         settings = scheduledAt == null ? settings : settings.withScheduledAt(scheduledAt);
         return encoding == null ? settings : settings.withEncoding(encoding);
+    }
+
+    /** Takes out a {@code -p} that is only a number. */
+    OptionalInt removeBareNumber() {
+        for (String parameter : parameters) {
+            if (parameter.matches("\\d{1,5}")) {
+                parameters.remove(parameter);
+                return OptionalInt.of(Integer.parseInt(parameter));
+            }
+        }
+        return OptionalInt.empty();
     }
 
     static Map.Entry<String, String> assignment(String option, String text) {

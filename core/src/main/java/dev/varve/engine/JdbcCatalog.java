@@ -24,7 +24,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a database that Varve runs nothing on, such as SQLite, as its driver's metadata lists them. */
-public final class JdbcCatalog implements Catalog, AutoCloseable {
+final class JdbcCatalog implements Catalog, AutoCloseable {
     /** How the driver spells a table. */
     private record Listed(
             @Nullable String catalog, @Nullable String schema, String name) {}
@@ -45,33 +45,35 @@ public final class JdbcCatalog implements Catalog, AutoCloseable {
         }
     }
 
-    /** Connects with JDBC's usual properties, such as {@code user} and {@code password}. */
-    public static JdbcCatalog open(String url, Properties login) {
+    static JdbcCatalog open(ConnectionSettings settings) {
+        String url = settings.location();
         Properties properties = new Properties();
-        properties.putAll(login);
+        Optional.ofNullable(settings.user()).ifPresent(user -> properties.setProperty("user", user));
+        Optional.ofNullable(settings.password()).ifPresent(password -> properties.setProperty("password", password));
         if (url.startsWith("jdbc:sqlite:")) {
             // SQLITE_OPEN_READONLY. Otherwise a mistyped path becomes a new, empty database.
             properties.setProperty("open_mode", "1");
         }
         Connection connection = null;
         try {
-            connection = Drivers.of(url, null).connect(properties);
+            connection = Drivers.of(url, settings.driver()).connect(properties);
             return new JdbcCatalog(connection);
         } catch (SQLException e) {
             if (connection != null) {
                 close(connection);
             }
-            throw failure(new Secrets(url, login.getProperty("password")).hide(String.valueOf(e.getMessage())));
+            throw failure(settings + ": " + new Secrets(url, settings.password()).hide(String.valueOf(e.getMessage())));
         }
     }
 
+    /** The one that the connection starts in. */
+    String database() {
+        return current;
+    }
+
     @Override
-    public synchronized Optional<TableSchema> table(TableName name) {
-        Listed table = listed.get(name);
-        if (table == null && name.database().equals(TableName.DEFAULT_DATABASE)) {
-            table = listed.get(new TableName(current, name.name()));
-        }
-        return Optional.ofNullable(table)
+    public Optional<TableSchema> table(TableName name) {
+        return Optional.ofNullable(listed.get(name))
                 .map(found -> new TableSchema(name, columns.computeIfAbsent(found, this::read), List.of(), "", null));
     }
 
@@ -134,6 +136,6 @@ public final class JdbcCatalog implements Catalog, AutoCloseable {
     }
 
     private static VarveException failure(String why) {
-        return new VarveException(Diagnostic.error("schema", "cannot read the database's tables: " + why));
+        return new VarveException(Diagnostic.error("schema", "cannot list tables: " + why));
     }
 }

@@ -56,7 +56,11 @@ public final class Column {
     }
 
     void feed(Column source, Edge.Kind kind, Span span) {
-        inputs.add(new Edge(source, this, kind, span));
+        feed(source, kind, Edge.Change.IDENTITY, span);
+    }
+
+    void feed(Column source, Edge.Kind kind, Edge.Change change, Span span) {
+        inputs.add(new Edge(source, this, kind, change, span));
     }
 
     void moveTo(Dataset renamed) {

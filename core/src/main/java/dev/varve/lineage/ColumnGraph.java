@@ -53,6 +53,18 @@ public final class ColumnGraph {
         return edges;
     }
 
+    /** The edges between tables' columns, with subqueries and CTEs passed over. */
+    public List<Hop> hops() {
+        List<Edge> last = new ArrayList<>();
+        for (Edge edge : edges()) {
+            Dataset.Kind kind = edge.target().dataset().kind();
+            if (kind != Dataset.Kind.SUBQUERY && kind != Dataset.Kind.UNKNOWN) {
+                last.add(edge);
+            }
+        }
+        return Hop.into(last).stream().filter(hop -> holds(hop.source())).toList();
+    }
+
     /** Each final column with the first columns that it comes from. */
     public ColumnPairs pairs() {
         return new ColumnPairs(this);
@@ -82,11 +94,6 @@ public final class ColumnGraph {
         return stored(reach(named(column), this::feeders));
     }
 
-    /** Whether the scripts read or write such a column, or might through a star. */
-    public boolean mentions(StoredColumn column) {
-        return !named(column).isEmpty();
-    }
-
     ColumnGraph upstreamPart(StoredColumn column) {
         Set<Column> last = named(column);
         Set<Column> kept = reach(last, this::feeders);
@@ -105,6 +112,14 @@ public final class ColumnGraph {
 
     Set<Dataset> datasets() {
         return columns.stream().map(Column::dataset).collect(Collectors.toSet());
+    }
+
+    /** The names of the table's columns that statements read or write. */
+    Set<String> namesIn(Dataset table) {
+        return columns.stream()
+                .filter(column -> column.dataset() == table && !column.isRows() && !column.counts)
+                .map(column -> column.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
     }
 
     List<Column> targets() {

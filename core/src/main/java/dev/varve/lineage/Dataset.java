@@ -21,6 +21,9 @@ public final class Dataset implements Comparable<Dataset> {
         CONSTANTS
     }
 
+    /** Shown for the database of a table that is named without one. */
+    public static final String NO_DATABASE = "<default>";
+
     static final Dataset UNKNOWN = new Dataset(Kind.UNKNOWN, "", null);
     static final Dataset CONSTANTS = new Dataset(Kind.CONSTANTS, "", null);
 

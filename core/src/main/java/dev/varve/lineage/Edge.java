@@ -8,7 +8,7 @@ import java.util.Locale;
  *
  * @param span the expression that takes the step
  */
-public record Edge(Column source, Column target, Kind kind, Span span) {
+public record Edge(Column source, Column target, Kind kind, Change change, Span span) {
     private static final int MAX_EXPRESSION = 1000;
 
     public enum Kind {
@@ -37,6 +37,17 @@ public record Edge(Column source, Column target, Kind kind, Span span) {
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** What happens to the values on the way, from least to most. */
+    public enum Change {
+        IDENTITY,
+        TRANSFORMATION,
+        AGGREGATION;
+
+        Change and(Change other) {
+            return compareTo(other) >= 0 ? this : other;
         }
     }
 

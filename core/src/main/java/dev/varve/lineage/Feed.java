@@ -2,6 +2,7 @@ package dev.varve.lineage;
 
 import dev.varve.bind.Binding;
 import dev.varve.bind.Field;
+import dev.varve.bind.Functions;
 import dev.varve.bind.Resolution;
 import dev.varve.source.Span;
 import dev.varve.syntax.tree.Expr;
@@ -31,6 +32,9 @@ final class Feed {
     /** How many references to columns were met, repeats included. */
     private int references;
 
+    /** What the expressions that are being walked do to the values that are met. */
+    private Edge.Change change = Edge.Change.IDENTITY;
+
     Feed(ValueTracer values, Column target, Edge.Kind kind) {
         this.values = values;
         this.binding = values.binding();
@@ -39,7 +43,7 @@ final class Feed {
     }
 
     void from(Expr expr) {
-        from(List.of(expr), expr.span());
+        from(List.of(expr), false, expr.span());
     }
 
     /** {@code place} is the expression that uses the field, or null if the field is itself the one to show. */
@@ -50,7 +54,10 @@ final class Feed {
     void fromOrigin(Field field, @Nullable Span given) {
         Field.Origin origin = field.origin();
         if (origin instanceof Field.Origin.Computed computed) {
-            from(List.of(computed.expr()), given == null ? computed.expr().span() : given);
+            from(
+                    List.of(computed.expr()),
+                    false,
+                    given == null ? computed.expr().span() : given);
         } else if (origin instanceof Field.Origin.Passed passed) {
             Span place = given == null && field.star().isPresent() ? placeOf(field) : given;
             for (Field input : sides(field, passed)) {
@@ -66,10 +73,13 @@ final class Feed {
                 add(values.ambiguous(field, field.name(), unsure.candidates(), place), kind, place);
             }
         } else if (origin instanceof Field.Origin.Generated generated) {
-            from(GeneratorInputs.of(generated), given == null ? generated.call().span() : given);
+            from(
+                    GeneratorInputs.of(generated),
+                    true,
+                    given == null ? generated.call().span() : given);
         } else if (origin instanceof Field.Origin.Gathered gathered) {
             for (Expr expr : gathered.exprs()) {
-                from(List.of(expr), given == null ? expr.span() : given);
+                from(List.of(expr), false, given == null ? expr.span() : given);
             }
         }
     }
@@ -100,12 +110,16 @@ final class Feed {
         return place.isPresent() ? place.get().span() : Span.NONE;
     }
 
-    private void from(List<Expr> exprs, Span place) {
+    private void from(List<Expr> exprs, boolean generated, Span place) {
         int before = references;
         Operands operands = new Operands(place);
+        Edge.Change outer = change;
         for (Expr expr : exprs) {
+            boolean copied = !generated && expr instanceof Expr.Column;
+            change = outer.and(copied ? Edge.Change.IDENTITY : Edge.Change.TRANSFORMATION);
             Walk.visit(expr, operands);
         }
+        change = outer;
         if (references == before) {
             constant("", place);
         }
@@ -120,7 +134,7 @@ final class Feed {
     private void add(Column source, Edge.Kind edgeKind, Span place) {
         references++;
         if (seen.add(source)) {
-            target.feed(source, edgeKind, place);
+            target.feed(source, edgeKind, change, place);
         }
     }
 
@@ -140,8 +154,9 @@ final class Feed {
                 parameters(literal.value());
             } else if (node instanceof Expr.Parameter parameter) {
                 parameters(parameter.text());
-            } else if (node instanceof Expr.Call call) {
-                return !isCountOfRows(call);
+            } else if (node instanceof Expr.Call call && Functions.isAggregate(call)) {
+                aggregate(call);
+                return false;
             } else if (node instanceof Expr.Over over) {
                 return over(over);
             } else if (node instanceof Expr.Star star) {
@@ -151,6 +166,15 @@ final class Feed {
                 return false;
             }
             return !(node instanceof Expr.Exists);
+        }
+
+        private void aggregate(Expr.Call call) {
+            Edge.Change outer = change;
+            change = Edge.Change.AGGREGATION;
+            if (!isCountOfRows(call)) {
+                Walk.children(call, this);
+            }
+            change = outer;
         }
 
         private void fields(List<Field> fields) {

@@ -34,6 +34,21 @@ public record Lineage(
         return new Lineage(List.copyOf(statements), TableGraph.of(statements), columns, tracing.problems());
     }
 
+    /** With earlier problems, such as files that could not be read, ahead of its own. */
+    public Lineage withProblems(List<Diagnostic> earlier) {
+        List<Diagnostic> all = new ArrayList<>(earlier);
+        all.addAll(problems);
+        return new Lineage(statements, tables, columns, List.copyOf(all));
+    }
+
+    /**
+     * What a user means by {@code TABLE} or {@code TABLE.COLUMN}. The database may be left out where only one has such a
+     * table. A whole table is its column {@link Column#ALL}.
+     */
+    public StoredColumn find(String name) {
+        return new NameSearch(this).find(name);
+    }
+
     /** The part that leads to a table, or to one of its columns. */
     public Lineage upstream(StoredColumn column) {
         ColumnGraph part = columns.upstreamPart(column);

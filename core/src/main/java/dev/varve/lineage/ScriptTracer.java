@@ -17,8 +17,6 @@ import java.util.Set;
 
 /** Follows one script, and knows which life of each table its next statement sees. */
 final class ScriptTracer {
-    private static final String NO_DATABASE = "<default>";
-
     private final Tracing tracing;
     private final ParsedScript script;
     private final Session session;
@@ -31,7 +29,7 @@ final class ScriptTracer {
         this.tracing = tracing;
         this.script = script;
         this.session = new Session(catalog, script.dialect(), database);
-        this.databaseShown = tracing.options().defaultDatabase().isPresent() ? database : NO_DATABASE;
+        this.databaseShown = tracing.options().defaultDatabase().isPresent() ? database : Dataset.NO_DATABASE;
         session.readLateralAliases(
                 tracing.options().preferAliases() ? Session.LateralAliases.FIRST : Session.LateralAliases.LAST);
     }

@@ -3,6 +3,7 @@ package dev.varve.lineage;
 import dev.varve.bind.Binding;
 import dev.varve.bind.Field;
 import dev.varve.bind.TableSchema;
+import dev.varve.source.Diagnostic;
 import dev.varve.source.VarveException;
 import dev.varve.syntax.parse.Parser;
 import dev.varve.syntax.tree.Alteration;
@@ -23,6 +24,9 @@ import java.util.TreeSet;
 
 /** Adds one statement to the graph. */
 final class StatementTracer {
+    private static final Set<String> MOVES_DATA =
+            Set.of("call", "exec", "execute", "do", "import", "export", "copy", "load", "source");
+
     private final ScriptTracer script;
     private final Set<Dataset> reads = new TreeSet<>();
     private final Set<Dataset> writes = new TreeSet<>();
@@ -115,6 +119,11 @@ final class StatementTracer {
             script.rename(script.table(alter.table()), script.table(rename.to()));
         } else if (statement instanceof Statement.Unparsed unparsed) {
             script.tracing().report(unparsed.problem());
+        } else if (statement instanceof Statement.Other other
+                && MOVES_DATA.contains(other.words().split(" ")[0])) {
+            script.tracing()
+                    .report(Diagnostic.warning("untraced", "what `" + other.words() + "` reads and writes is not known")
+                            .at(other.span()));
         }
     }
 

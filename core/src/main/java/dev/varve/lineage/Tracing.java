@@ -162,7 +162,7 @@ final class Tracing {
             for (Writer writer : writers.getOrDefault(edge.source(), List.of())) {
                 if (writer.script().symbolic() != edge.span().file()) {
                     boolean sure = writer.kind() == Edge.Kind.DIRECT;
-                    reader.feed(writer.column(), sure ? edge.kind() : writer.kind(), edge.span());
+                    reader.feed(writer.column(), sure ? edge.kind() : writer.kind(), edge.change(), edge.span());
                     replaced |= sure;
                 }
             }

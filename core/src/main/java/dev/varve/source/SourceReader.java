@@ -1,6 +1,8 @@
 package dev.varve.source;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
@@ -15,15 +17,25 @@ public final class SourceReader {
     private SourceReader() {}
 
     public static SourceFile read(Path path, Charset encoding) {
-        try {
-            if (Files.size(path) > MAX_MEGABYTES << 20) {
-                throw new VarveException(Diagnostic.error(
-                        "limit", path + " is larger than the limit of " + MAX_MEGABYTES + " MB for one file"));
-            }
-            String text = Files.readString(path, encoding);
-            return new SourceFile(path.toString(), text.startsWith("\uFEFF") ? text.substring(1) : text);
+        try (InputStream in = Files.newInputStream(path)) {
+            return read(in, path.toString(), encoding);
         } catch (IOException e) {
             throw failure(path, encoding, e);
+        }
+    }
+
+    /** Reads to the end of the stream, and leaves it open. */
+    public static SourceFile read(InputStream in, String name, Charset encoding) {
+        try {
+            byte[] bytes = in.readNBytes((MAX_MEGABYTES << 20) + 1);
+            if (bytes.length > MAX_MEGABYTES << 20) {
+                throw new VarveException(Diagnostic.error(
+                        "limit", name + " is larger than the limit of " + MAX_MEGABYTES + " MB for one file"));
+            }
+            String text = encoding.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return new SourceFile(name, text.startsWith("\uFEFF") ? text.substring(1) : text);
+        } catch (IOException e) {
+            throw failure(Path.of(name), encoding, e);
         }
     }
 

@@ -1,0 +1,218 @@
+package dev.varve.cli;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.schema.Catalogs;
+import dev.varve.engine.ConnectionSettings;
+import dev.varve.lineage.Column;
+import dev.varve.lineage.Lineage;
+import dev.varve.lineage.LineageOptions;
+import dev.varve.lineage.StoredColumn;
+import dev.varve.report.export.Detail;
+import dev.varve.report.export.LineageFormat;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.UsageException;
+import dev.varve.syntax.parse.ParsedScript;
+import dev.varve.template.DialectNames;
+import dev.varve.template.Scripts;
+import dev.varve.template.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Prints which tables and columns feed which. It takes sqllineage's flags and variables. */
+@Command(
+        name = "lineage",
+        description = "Trace which tables and columns feed which. Takes sqllineage's flags too.",
+        mixinStandardHelpOptions = true,
+        version = Main.VERSION,
+        sortOptions = false,
+        footer = {
+            "",
+            "Exits 1 if a file or a statement could not be read; the rest is still traced.",
+            "Reads SQLLINEAGE_DEFAULT_SCHEMA and SQLLINEAGE_LATERAL_COLUMN_ALIAS_REFERENCE.",
+            "",
+            "Examples:",
+            "  varve lineage jobs/",
+            "  varve lineage jobs/ -l column --schema ddl/",
+            "  varve lineage jobs/ --upstream ads.sales.amount --explain",
+            "  varve lineage jobs/ --downstream ods.orders --format mermaid",
+            "  varve lineage -e 'insert into t select a + b as c from s' -l column"
+        })
+final class LineageCommand implements Callable<Integer> {
+    private static final int MOST_WARNINGS = 10;
+    private static final Set<String> YES = Set.of("true", "on", "ok", "y", "yes", "1");
+
+    enum Level {
+        TABLE,
+        COLUMN;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private final Terminal terminal;
+
+    @Mixin
+    private SqlInputOptions input = new SqlInputOptions();
+
+    @Option(
+            names = {"-l", "--level"},
+            paramLabel = "LEVEL",
+            description = "table (the default) or column.")
+    private @Nullable Level level;
+
+    @Option(names = "--upstream", paramLabel = "TABLE[.COLUMN]", description = "Only what leads to it.")
+    private @Nullable String upstream;
+
+    @Option(names = "--downstream", paramLabel = "TABLE[.COLUMN]", description = "Only what it leads to.")
+    private @Nullable String downstream;
+
+    @Option(names = "--indirect", description = "Also the columns that only filter, join, group or sort.")
+    private boolean indirect;
+
+    @Option(names = "--explain", description = "Under each column's path, the expression and line of each step.")
+    private boolean explained;
+
+    @Option(
+            names = {"-v", "--verbose"},
+            description = "With tables, also what each statement reads and writes.")
+    private boolean verbose;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text (the default), json, csv, mermaid, dot or openlineage.")
+    private LineageFormat format = LineageFormat.TEXT;
+
+    @Mixin
+    private ScriptOptions scripts = new ScriptOptions();
+
+    @Mixin
+    private SchemaOptions schema = new SchemaOptions();
+
+    @Mixin
+    private LoginOptions login = new LoginOptions();
+
+    @Option(
+            names = "--sqlalchemy_url",
+            paramLabel = "URL",
+            description = "As --schema, with SQLAlchemy's URL of a SQLite, PostgreSQL, MySQL or Hive database.")
+    private @Nullable String sqlAlchemyUrl;
+
+    @Mixin
+    private ViewerOptions viewer = new ViewerOptions();
+
+    @Option(names = "--silent_mode", description = "Print no warnings.")
+    private boolean silent;
+
+    @Option(
+            names = {"-ds", "--dialects"},
+            description = "List the dialects' names.")
+    private boolean listsDialects;
+
+    @Option(
+            names = "--as-sqllineage",
+            description = "Take sqllineage's defaults: the dialect is ansi, and a bare SELECT has no column lineage.")
+    private boolean asSqllineage;
+
+    LineageCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        if (listsDialects && !input.isGiven()) {
+            DialectNames.all().forEach(terminal.out()::println);
+            return 0;
+        }
+        if (asSqllineage && !input.isGiven()) {
+            CommandLine.usage(this, terminal.out());
+            return 0;
+        }
+        viewer.takePort(scripts);
+        Settings settings = asSqllineage ? scripts.settings().withDefaultDialect(Dialect.ANSI) : scripts.settings();
+        Scripts.Loaded loaded = input.load(settings, terminal);
+        if (!input.isGiven() && loaded.scripts().get(0).isEmpty()) {
+            throw new UsageException(Diagnostic.error("usage", "there is no SQL to trace")
+                    .help("name a file or a folder, use -e SQL, or pipe it in"));
+        }
+        Lineage lineage = trace(ParsedScript.all(loaded.scripts()), settings).withProblems(loaded.unreadable());
+        boolean byColumn = indirect || explained;
+        if (downstream != null) {
+            StoredColumn first = lineage.find(downstream);
+            byColumn |= !first.name().equals(Column.ALL);
+            lineage = lineage.downstream(first);
+        }
+        if (upstream != null) {
+            StoredColumn last = lineage.find(upstream);
+            byColumn |= !last.name().equals(Column.ALL);
+            lineage = lineage.upstream(last);
+        }
+        return print(
+                lineage, new Detail(level == null ? byColumn : level == Level.COLUMN, indirect, verbose, explained));
+    }
+
+    private Lineage trace(List<ParsedScript> parsed, Settings settings) {
+        String database = variable("DEFAULT_SCHEMA");
+        LineageOptions options = new LineageOptions(
+                database.isEmpty() ? Optional.empty() : Optional.of(database),
+                YES.contains(variable("LATERAL_COLUMN_ALIAS_REFERENCE").toLowerCase(Locale.ROOT)),
+                !asSqllineage);
+        try (SchemaOptions open = schema.with(login)) {
+            Catalog catalog = open.given(settings, terminal);
+            if (sqlAlchemyUrl != null) {
+                ConnectionSettings named = SqlAlchemyUrl.parse(sqlAlchemyUrl);
+                ConnectionSettings given = login.settings(named.location(), terminal);
+                ConnectionSettings both = given.withLogin(
+                        named.user() == null ? given.user() : named.user(),
+                        named.password() == null ? given.password() : named.password());
+                catalog = Catalogs.firstOf(List.of(catalog, open.live(both)));
+            }
+            return Lineage.of(parsed, catalog, options);
+        }
+    }
+
+    private String variable(String name) {
+        return terminal.environment().getOrDefault("SQLLINEAGE_" + name, "").strip();
+    }
+
+    private int print(Lineage lineage, Detail detail) {
+        List<Diagnostic> notes = format.write(lineage, detail, terminal.out());
+        terminal.out().flush();
+        List<Diagnostic> errors = new ArrayList<>();
+        List<Diagnostic> warnings = new ArrayList<>();
+        for (Diagnostic problem : lineage.problems()) {
+            if (problem.isError()) {
+                errors.add(problem);
+            } else if (!silent && (detail.columns() || problem.code().equals("untraced"))) {
+                warnings.add(problem);
+            }
+        }
+        if (format != LineageFormat.JSON) {
+            tell(errors);
+            tell(warnings.subList(0, Math.min(warnings.size(), MOST_WARNINGS)));
+            if (warnings.size() > MOST_WARNINGS) {
+                terminal.err().println((warnings.size() - MOST_WARNINGS) + " more warnings; --format json lists all");
+            }
+        }
+        tell(notes);
+        return errors.isEmpty() ? 0 : 1;
+    }
+
+    private void tell(List<Diagnostic> problems) {
+        for (Diagnostic problem : problems) {
+            terminal.err().println(problem + "\n");
+        }
+    }
+}
