@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Interval(
         Scale scale, String low, String end, @Nullable String value) {
     static final String FIRST = "";
-    static final String LAST = "\uffff";
+    public static final String LAST = "\uffff";
 
     /** The key that follows this one. */
     static String after(String key) {
@@ -85,12 +85,12 @@ public record Interval(
         return from + column + to;
     }
 
-    static boolean isPastKey(String bound) {
+    public static boolean isPastKey(String bound) {
         return bound.endsWith("\0") || bound.endsWith(LAST);
     }
 
     /** The key that a bound is, or comes just after. */
-    static String keyOf(String bound) {
+    public static String keyOf(String bound) {
         return isPastKey(bound) ? bound.substring(0, bound.length() - 1) : bound;
     }
 
