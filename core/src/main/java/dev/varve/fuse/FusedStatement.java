@@ -25,14 +25,6 @@ public sealed interface FusedStatement {
     /** Stands for inserts that appended to a partition or fixed only its leading columns; these are their fixed values. */
     record Below(Statement.Insert statement, List<Partition> prefixes, Span origin) implements FusedStatement {}
 
-    /**
-     * An insert into partitions that its rows choose. It empties none, unless the engine clears what lies under the static
-     * values first, as Spark's STATIC mode does.
-     *
-     * @param prefixes for an overwrite, the static partition values of each date
-     */
-    record Dynamic(Statement.Insert statement, List<Partition> prefixes, Span origin) implements FusedStatement {}
-
     /** Fills the partitions with the insert's rows, and empties those of them that get none. */
     record Replace(Statement.Insert statement, List<Partition> partitions, Span origin) implements FusedStatement {}
 }

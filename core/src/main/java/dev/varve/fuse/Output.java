@@ -48,8 +48,6 @@ final class Output {
             statements.add(new FusedStatement.Replace((Statement.Insert) statement, replace.partitions(), origin));
         } else if (fused instanceof FusedStatement.Below below) {
             statements.add(new FusedStatement.Below((Statement.Insert) statement, below.prefixes(), origin));
-        } else if (fused instanceof FusedStatement.Dynamic dynamic) {
-            statements.add(new FusedStatement.Dynamic((Statement.Insert) statement, dynamic.prefixes(), origin));
         } else if (fused instanceof FusedStatement.Recheck recheck) {
             statements.add(new FusedStatement.Recheck(statement, recheck.daily(), origin));
         } else {
