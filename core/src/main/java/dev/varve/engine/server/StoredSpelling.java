@@ -45,6 +45,10 @@ final class StoredSpelling implements Rewriter {
                     insert.columns().stream().map(this::column).toList(),
                     query(insert.query()));
         }
+        if (statement instanceof Statement.Delete delete) {
+            Relation.Table target = (Relation.Table) relation(delete.target());
+            return Children.map(new Statement.Delete(delete.span(), target, delete.using(), delete.where()), this);
+        }
         return Children.map(statement, this);
     }
 

@@ -115,13 +115,17 @@ class ServerSessionTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            HIVE     | select 1 from s where reflect('java.lang.Thread', 'sleep', cast(v as bigint) * 15000) = 'x'
-            SPARK    | select 1 from s where reflect('java.lang.Thread', 'sleep', cast(v as bigint) * 15000) = 'x'
-            POSTGRES | select 1 from pg_sleep(60)
-            MYSQL    | select benchmark(9999999999, md5(v)) from s
-            """, quoteCharacter = '"')
-    void cancelStopsAWriteAndTheSessionGoesOn(TestServer server, String slow) throws InterruptedException {
+    @EnumSource
+    void cancelStopsAWriteAndTheSessionGoesOn(TestServer server) throws InterruptedException {
+        String slow = switch (server) {
+            case HIVE, SPARK -> """
+                    select count(*) from s
+                    lateral view posexplode(split(space(v * 5000), ' ')) a as i, x
+                    lateral view posexplode(split(space(v * 5000), ' ')) b as j, y
+                    where md5(concat(i, '-', j)) = ''""";
+            case POSTGRES -> "select 1 from pg_sleep(60)";
+            case MYSQL -> "select sleep(60) from s";
+        };
         try (Warehouse db = server.openEmpty(DATABASE)) {
             run(db, "create table s (v int); insert into s values (1); create table t (v int)");
             CompletableFuture<Void> write = CompletableFuture.runAsync(() -> run(db, "insert into t " + slow));
