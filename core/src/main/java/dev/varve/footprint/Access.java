@@ -20,7 +20,9 @@ public final class Access {
         /** It names a view. Other accesses stand for the view's own tables, where its text is known. */
         VIEW,
         /** Through a view that was there before the script. */
-        STORED_VIEW
+        STORED_VIEW,
+        /** The statement did not parse, and the name stands in it. It may be no table at all. */
+        GUESSED
     }
 
     private final TableRef written;
@@ -68,6 +70,19 @@ public final class Access {
         return table.name().contains("${") || table.database().contains("${");
     }
 
+    /** Whether its region changes with the date. */
+    public boolean isDated() {
+        for (Condition<Column> leaf : condition.leaves()) {
+            if (leaf instanceof Condition.Test<Column> test && Parameters.occurIn(test.predicate())) {
+                return true;
+            }
+            if (leaf instanceof Condition.Atom<Column> atom && atom.isDated()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Whether nothing narrows it on any date. */
     public boolean isWhole() {
         return condition.isAlways();
@@ -77,7 +92,7 @@ public final class Access {
     public Set<String> datedColumns() {
         Set<String> columns = new TreeSet<>();
         for (Condition.Atom<Column> atom : condition.atoms()) {
-            if (atom.form() != Condition.Atom.Form.OPAQUE && Parameters.occurIn(atom.value())) {
+            if (atom.isDated()) {
                 columns.add(atom.column().name());
             }
         }

@@ -16,6 +16,7 @@ import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.PartitionValue;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Sql;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
 import java.util.ArrayList;
@@ -55,6 +56,11 @@ record Accesses(
             readBeside(merge, merge.source(), null);
             reads.scan(merge.target(), Condition.always());
             write(merge.target().name(), Kind.CHANGE, Condition.unknown());
+        } else if (statement instanceof Statement.Unparsed) {
+            Guesses.read(statement.span()).forEach(reads::guess);
+            for (TableRef table : Guesses.written(statement.span())) {
+                found.add(new Access(table, Kind.CHANGE, Condition.unknown(), Access.Route.GUESSED, site));
+            }
         } else {
             define(statement);
         }
@@ -161,17 +167,13 @@ record Accesses(
             Condition<Column> values = values(insert.query(), filled, column, facts);
             if (dynamic.contains(column)) {
                 rows = rows.and(values.isAlways() ? Condition.unknown() : values);
-            } else if (!partitioned || (values.leaves().stream().anyMatch(Accesses::isDated) && !isDated(insert))) {
+            } else if (!partitioned || (values.atoms().stream().anyMatch(Atom::isDated) && !isDated(insert))) {
                 rows = rows.and(values.map(atom -> atom.form() == Atom.Form.OPAQUE ? Condition.always() : atom));
             }
         }
         Kind overwrite =
                 insert.ifNotExists() ? Kind.CHANGE : dynamic.isEmpty() ? Kind.OVERWRITE : Kind.DYNAMIC_OVERWRITE;
         write(insert.table(), insert.overwrite() ? overwrite : Kind.APPEND, rows);
-    }
-
-    private static boolean isDated(Condition<Column> leaf) {
-        return leaf instanceof Atom<Column> atom && Parameters.occurIn(atom.value());
     }
 
     private static boolean isDated(Statement.Insert insert) {
@@ -211,7 +213,7 @@ record Accesses(
         List<Condition<Column>> parts = new ArrayList<>();
         for (PartitionValue entry : partition) {
             if (entry.value() != null) {
-                parts.add(Atom.stored(column(table, entry.column()), entry.value()));
+                parts.add(Atom.stored(column(table, entry.column()), Sql.partitionText(entry.value())));
             }
         }
         return Condition.all(parts);

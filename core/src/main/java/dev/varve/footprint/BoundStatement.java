@@ -34,13 +34,23 @@ public record BoundStatement(Statement statement, Binding binding, String databa
         return List.copyOf(bound);
     }
 
-    /** Whether it is not understood, so that it may read or change any table. */
+    /** Whether it is not understood, so that nothing may be moved past it. */
     public boolean isBarrier() {
         return statement instanceof Statement.Unparsed
                 || (statement instanceof Statement.Other other && other.effect() == Statement.Other.Effect.UNKNOWN)
                 || (statement instanceof Statement.Drop drop && drop.kind() == Statement.Drop.Kind.DATABASE)
                 || (statement instanceof Statement.Use use
                         && use.database().text().contains("${"));
+    }
+
+    /** Whether it may touch tables that are not among its accesses. */
+    public boolean isUnbounded() {
+        return statement instanceof Statement.Unparsed ? !Guesses.areComplete(statement.span()) : isBarrier();
+    }
+
+    /** Whether it makes a table or view that only its own session can see. */
+    public boolean createsTemporary() {
+        return ScratchTables.isTemporary(statement);
     }
 
     /** SET, USE, ADD JAR and the like: it changes no table, and later statements need it to have run in their session. */

@@ -39,6 +39,16 @@ sealed interface Condition<C> {
             return new Atom<>(column, List.of(), Form.OPAQUE, BinaryOp.EQUAL, predicate);
         }
 
+        /** Whether the rows that it admits change with the date. */
+        boolean isDated() {
+            for (Lens lens : lenses) {
+                if (lens instanceof Lens.Shifted shifted && Parameters.occurIn(shifted.days())) {
+                    return true;
+                }
+            }
+            return form != Form.OPAQUE && Parameters.occurIn(value);
+        }
+
         <D> Atom<D> on(D other) {
             return on(other, lenses);
         }

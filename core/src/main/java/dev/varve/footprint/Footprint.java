@@ -42,7 +42,8 @@ public record Footprint(TableName table, Kind kind, Region region, int statement
 
         /** Whether the order of two such accesses to the same rows matters. */
         public boolean conflictsWith(Kind other) {
-            return (writes() || other.writes()) && !(onlyAdds() && other.onlyAdds());
+            boolean commute = (onlyAdds() && other.onlyAdds()) || (this == DELETE && other == DELETE);
+            return (writes() || other.writes()) && !commute;
         }
     }
 }

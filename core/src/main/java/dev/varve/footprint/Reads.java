@@ -11,6 +11,7 @@ import dev.varve.source.Span;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Sql;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
 import java.util.ArrayList;
@@ -77,6 +78,14 @@ final class Reads implements Pushdown.Listener {
         List<Name> parts =
                 Stream.of(table.value().split("\\.", -1)).map(Name::of).toList();
         add(new TableRef(table.span(), parts), Condition.always(), Access.Route.NAMED);
+    }
+
+    void guess(TableRef name) {
+        if (views.named(session.resolve(name)).isPresent()) {
+            scan(Sql.table(name, null), Condition.always());
+        } else {
+            add(name, Condition.unknown(), Access.Route.GUESSED);
+        }
     }
 
     private void add(TableRef table, Condition<Column> condition, Access.Route route) {

@@ -3,7 +3,7 @@ package dev.varve.footprint;
 import dev.varve.bind.Catalog;
 import dev.varve.bind.Session;
 import dev.varve.footprint.Footprint.Kind;
-import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.parse.ParsedScript;
 import dev.varve.template.RunDate;
 import dev.varve.template.Script;
 import java.util.ArrayList;
@@ -30,11 +30,13 @@ public final class ScriptFootprint {
 
     /** @param database what unqualified names mean when the script starts */
     public static ScriptFootprint of(Script script, Catalog catalog, String database) {
+        return of(ParsedScript.of(script), catalog, database);
+    }
+
+    public static ScriptFootprint of(ParsedScript parsed, Catalog catalog, String database) {
         return new ScriptFootprint(
-                script,
-                BoundStatement.of(
-                        Parser.script(script.symbolic(), script.dialect()),
-                        new Session(catalog, script.dialect(), database)));
+                parsed.script(),
+                BoundStatement.of(parsed.statements(), new Session(catalog, parsed.dialect(), database)));
     }
 
     public Script script() {

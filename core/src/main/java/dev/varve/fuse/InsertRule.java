@@ -104,7 +104,7 @@ record InsertRule(Fusing fusing, Statement.Insert insert, Optional<TableSchema> 
     private Query withPartitionValues(Query rows, List<PartitionValue> partition) {
         List<Expr> values = partition.stream()
                 .flatMap(entry -> Stream.ofNullable(entry.value()))
-                .map(InsertRule::asText)
+                .map(Sql::partitionText)
                 .toList();
         boolean dateFirst = !values.isEmpty()
                 && values.size() == partition.size()
@@ -136,7 +136,7 @@ record InsertRule(Fusing fusing, Statement.Insert insert, Optional<TableSchema> 
         boolean needsSpine = false;
         for (PartitionValue entry : partition.subList(dateFirst ? 1 : 0, partition.size())) {
             if (entry.value() != null) {
-                Expr value = asText(entry.value());
+                Expr value = Sql.partitionText(entry.value());
                 boolean computed = fusing.varies(value) && !fusing.spine().isKey(value);
                 needsSpine |= computed;
                 results.add(
@@ -159,16 +159,6 @@ record InsertRule(Fusing fusing, Statement.Insert insert, Optional<TableSchema> 
                                 fusing.spine().relation(days),
                                 Sql.equal(Sql.column(days, Spine.DATE), day))
                         : from);
-    }
-
-    /** An unquoted partition value is taken as text, so {@code hr = 03} keeps its zero. */
-    private static Expr asText(Expr value) {
-        if (value instanceof Expr.Parameter parameter) {
-            return Sql.string(parameter.text());
-        }
-        return value instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.NUMBER
-                ? Sql.string(literal.value())
-                : value;
     }
 
     private DataType typeOf(PartitionValue entry) {
@@ -194,7 +184,7 @@ record InsertRule(Fusing fusing, Statement.Insert insert, Optional<TableSchema> 
                 values.put(
                         entry.column().key(),
                         fusing.runs()
-                                .evaluate(typed(entry, asText(value)), date)
+                                .evaluate(typed(entry, Sql.partitionText(value)), date)
                                 .filter(known -> !(known instanceof Value.Null))
                                 .map(Value::text)
                                 .orElseThrow(() -> new Refusal(

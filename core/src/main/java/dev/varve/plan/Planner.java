@@ -1,13 +1,15 @@
 package dev.varve.plan;
 
+import dev.varve.footprint.Footprints;
 import dev.varve.footprint.ScriptFootprint;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
 import dev.varve.template.DateRange;
 import dev.varve.template.RunDate;
 import dev.varve.template.Script;
+import dev.varve.template.Step;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Plans backfills for one warehouse. */
 public final class Planner {
@@ -17,25 +19,101 @@ public final class Planner {
         this.destination = destination;
     }
 
-    /** @throws dev.varve.source.VarveException if the scripts must not be run as they are */
+    /** @throws VarveException if the scripts must not be run as they are */
     public Plan plan(List<Script> scripts, DateRange range, Selection selection) {
-        List<PlanStep> steps = new ArrayList<>();
-        for (Script script : scripts) {
-            ScriptFootprint footprint =
-                    ScriptFootprint.of(script.requireResolved(), destination.catalog(), destination.database());
-            steps.add(new PlanStep.Daily(
-                    footprint,
-                    script.dates(range),
-                    IntStream.range(0, footprint.statements().size()).boxed().toList(),
-                    Diagnostic.note("no-fuse", "fusion is turned off"),
-                    steps.isEmpty() ? List.of() : List.of(steps.size() - 1)));
+        Project project = Project.of(scripts, destination);
+        List<ScriptFootprint> picked = new Picker(project.scripts()).pick(selection);
+        List<ScriptFootprint> undated = new ArrayList<>();
+        List<Script> skipped = new ArrayList<>();
+        for (ScriptFootprint script : picked) {
+            if (!project.runs(script)) {
+                undated.add(script);
+                skipped.add(script.script());
+            }
         }
-        return new Plan(steps, List.of(), List.of());
+        requireResolved(picked);
+        List<Job> jobs = project.jobs(picked, range);
+        requireWork(jobs, picked);
+        List<Diagnostic> warnings = new ArrayList<>();
+        for (Job job : jobs) {
+            warnings.addAll(job.footprint().script().problems());
+        }
+        requireWholeScripts(jobs);
+        Refusals.check(jobs, project.destination());
+        return new Plan(
+                steps(jobs, undated, new ScriptPlanner(project.destination(), selection.fuse())), skipped, warnings);
     }
 
-    /** The same statements for some of the step's dates, as steps to run in order. They wait for what the step did. */
+    /**
+     * The step's statements for some of its dates, as steps to run in order. Each waits for what the step did. A daily
+     * step stays daily.
+     */
     public List<PlanStep> replan(PlanStep step, List<RunDate> dates) {
-        Diagnostic reason = Diagnostic.note("no-fuse", "fusion is turned off");
-        return List.of(new PlanStep.Daily(step.footprint(), dates, step.statements(), reason, step.after()));
+        if (step instanceof PlanStep.Daily daily) {
+            return List.of(
+                    new PlanStep.Daily(step.footprint(), dates, step.statements(), daily.reason(), step.after()));
+        }
+        Job job = new Job(step.footprint(), dates, Step.DAY, new Footprints(List.of(step.footprint())));
+        List<PlanStep> steps = new ArrayList<>();
+        for (PlanStep part : new ScriptPlanner(destination, true).plan(job, step.statements())) {
+            steps.add(part.after(step.after()));
+        }
+        return steps;
+    }
+
+    private static List<PlanStep> steps(List<Job> jobs, List<ScriptFootprint> undated, ScriptPlanner planner) {
+        if (jobs.size() > 1) {
+            List<Link> links = Link.among(jobs);
+            Ambiguities.check(jobs, links, undated);
+            return Schedule.of(new Loop(jobs, links), planner);
+        }
+        // One script needs no graph, and starts sooner without the library.
+        List<PlanStep> steps = new ArrayList<>();
+        for (Job job : jobs) {
+            ScriptPlanner.chain(planner.plan(job), List.of(), steps);
+        }
+        return steps;
+    }
+
+    /** In a file that seems to have no date, a parameter without a value may be the date. */
+    private static void requireResolved(List<ScriptFootprint> scripts) {
+        List<Diagnostic> errors = new ArrayList<>();
+        for (ScriptFootprint script : scripts) {
+            for (Diagnostic problem : script.script().problems()) {
+                if (problem.isError()) {
+                    errors.add(problem);
+                }
+            }
+        }
+        if (!errors.isEmpty()) {
+            throw new VarveException(errors);
+        }
+    }
+
+    private static void requireWork(List<Job> jobs, List<ScriptFootprint> picked) {
+        if (picked.isEmpty()) {
+            throw new VarveException(Diagnostic.error("nothing-to-run", "--exclude leaves no script to run"));
+        }
+        if (jobs.isEmpty()) {
+            throw new VarveException(Diagnostic.error("nothing-to-run", "no script has a date parameter")
+                    .help("a script takes the date as ${bizdate}, ${dt} or a name given with --date-param"));
+        }
+        for (Job job : jobs) {
+            if (job.statements().isEmpty()) {
+                throw new VarveException(Diagnostic.error("nothing-to-run", job + " holds no statement"));
+            }
+        }
+    }
+
+    private static void requireWholeScripts(List<Job> jobs) {
+        List<Diagnostic> errors = new ArrayList<>();
+        for (Job job : jobs) {
+            if (job.footprint().script().backfillRefusal().isPresent()) {
+                errors.add(job.footprint().script().backfillRefusal().get());
+            }
+        }
+        if (!errors.isEmpty()) {
+            throw new VarveException(errors);
+        }
     }
 }

@@ -1,14 +1,11 @@
 package dev.varve.plan.paste;
 
 import dev.varve.bind.Catalog;
-import dev.varve.bind.TableName;
-import dev.varve.engine.Warehouse;
 import dev.varve.plan.Destination;
 import dev.varve.plan.Plan;
 import dev.varve.plan.Planner;
 import dev.varve.plan.Selection;
 import dev.varve.source.Diagnostic;
-import dev.varve.source.Dialect;
 import dev.varve.template.DateRange;
 import dev.varve.template.Script;
 import java.util.ArrayList;
@@ -23,16 +20,8 @@ import java.util.stream.Collectors;
 public record PastedScript(String sql, List<Diagnostic> notes) {
     /** Plans with no connection, for the scripts' own engine. */
     public static PastedScript of(List<Script> scripts, DateRange range, Catalog catalog) {
-        Dialect dialect = scripts.get(0).dialect();
-        Warehouse.Kind kind = switch (dialect) {
-            case SPARK -> Warehouse.Kind.SPARK;
-            case MAXCOMPUTE -> Warehouse.Kind.MAXCOMPUTE;
-            case POSTGRES, DUCKDB -> Warehouse.Kind.POSTGRES;
-            case MYSQL -> Warehouse.Kind.MYSQL;
-            case HIVE, ORACLE, ANSI -> Warehouse.Kind.HIVE;
-        };
-        Plan plan = new Planner(new Destination(kind, false, catalog, TableName.DEFAULT_DATABASE))
-                .plan(scripts, range, Selection.ALL);
+        Plan plan =
+                new Planner(Destination.offline(scripts.get(0).dialect(), catalog)).plan(scripts, range, Selection.ALL);
         List<Diagnostic> notes = new ArrayList<>(plan.warnings());
         String sql = plan.steps().stream()
                 .map(step -> new PastedStep(step, catalog, notes).text())

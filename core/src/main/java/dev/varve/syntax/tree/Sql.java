@@ -16,6 +16,16 @@ public final class Sql {
         return new Expr.Literal(Span.NONE, Expr.Literal.Kind.STRING, value);
     }
 
+    /** An unquoted partition value is taken as text, so {@code hr = 03} keeps its zero. */
+    public static Expr partitionText(Expr value) {
+        if (value instanceof Expr.Parameter parameter) {
+            return string(parameter.text());
+        }
+        return value instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.NUMBER
+                ? string(literal.value())
+                : value;
+    }
+
     public static Expr number(long value) {
         return new Expr.Literal(Span.NONE, Expr.Literal.Kind.NUMBER, Long.toString(value));
     }

@@ -1,0 +1,68 @@
+package dev.varve.plan;
+
+import dev.varve.bind.Session;
+import dev.varve.engine.Warehouse;
+import dev.varve.footprint.BoundStatement;
+import dev.varve.footprint.ScriptFootprint;
+import dev.varve.fuse.Fuser;
+import dev.varve.fuse.Fusion;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.RunDate;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Fuses dates that may legally be fused, and decides how many of them go into one step. The limits of Hive and Spark on dynamic
+ * partitions need no chunks here: a warehouse computes all dates into a stage once, and publishes it within its limits.
+ */
+record Chunks(Destination destination, ScriptFootprint footprint, List<Integer> statements) {
+    /** A MaxCompute worker may write 512 dynamic partitions, and no setting raises that. */
+    private static final int MAXCOMPUTE_PARTITIONS = 500;
+
+    List<PlanStep> fuse(List<RunDate> dates) {
+        PlanStep whole = step(dates);
+        int size = whole instanceof PlanStep.Fused fused ? datesPerStep(fused) : dates.size();
+        if (size >= dates.size()) {
+            return List.of(whole);
+        }
+        // Equal chunks, so that no single date is left over.
+        long count = (dates.size() + size - 1) / size;
+        List<PlanStep> steps = new ArrayList<>();
+        for (long i = 0; i < count; i++) {
+            steps.add(step(dates.subList((int) (i * dates.size() / count), (int) ((i + 1) * dates.size() / count))));
+        }
+        return steps;
+    }
+
+    /** The most dates that one step should take, given how all of them together would be fused. */
+    private int datesPerStep(PlanStep.Fused whole) {
+        return destination.kind() == Warehouse.Kind.MAXCOMPUTE
+                ? MAXCOMPUTE_PARTITIONS
+                : whole.dates().size();
+    }
+
+    private PlanStep step(List<RunDate> dates) {
+        List<Statement> chosen = new ArrayList<>();
+        for (int position : statements) {
+            chosen.add(footprint.statements().get(position).statement());
+        }
+        Fuser.Target target =
+                destination.kind() == Warehouse.Kind.EMBEDDED ? Fuser.Target.EMBEDDED : Fuser.Target.SERVER;
+        Fusion fusion = Fuser.fuse(footprint.script(), chosen, dates, before(), target);
+        return fusion instanceof Fusion.Fused fused
+                ? new PlanStep.Fused(footprint, dates, statements, fused, List.of())
+                : new PlanStep.Daily(footprint, dates, statements, ((Fusion.Refused) fusion).reason(), List.of());
+    }
+
+    /** The tables as the script's earlier statements, which are other steps', leave them. */
+    private Session before() {
+        Session earlier = new Session(destination.catalog(), footprint.script().dialect(), destination.database());
+        for (int position = 0; position < statements.get(statements.size() - 1); position++) {
+            BoundStatement bound = footprint.statements().get(position);
+            if (bound.configuresSession() || !statements.contains(position)) {
+                earlier.apply(bound.statement(), bound.binding());
+            }
+        }
+        return new Session(earlier, earlier.dialect(), destination.database());
+    }
+}

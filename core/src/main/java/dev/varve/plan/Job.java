@@ -1,0 +1,95 @@
+package dev.varve.plan;
+
+import dev.varve.bind.TableName;
+import dev.varve.footprint.Access;
+import dev.varve.footprint.Footprints;
+import dev.varve.footprint.ScratchTables;
+import dev.varve.footprint.ScriptFootprint;
+import dev.varve.footprint.Series;
+import dev.varve.template.RunDate;
+import dev.varve.template.Step;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A script and the dates on which it runs. Compared by identity. */
+final class Job {
+    private final ScriptFootprint footprint;
+    private final List<RunDate> dates;
+    private final List<Integer> statements;
+    private final Step step;
+    private final Footprints all;
+    private final Footprints.Dated regions;
+
+    Job(ScriptFootprint footprint, List<RunDate> dates, Step step, Footprints all) {
+        this.footprint = footprint;
+        this.dates = dates;
+        List<Integer> positions = new ArrayList<>();
+        while (positions.size() < footprint.statements().size()) {
+            positions.add(positions.size());
+        }
+        this.statements = List.copyOf(positions);
+        this.step = step;
+        this.all = all;
+        this.regions = all.on(footprint, dates);
+    }
+
+    Job on(List<RunDate> other) {
+        return other.equals(dates) ? this : new Job(footprint, List.copyOf(other), step, all);
+    }
+
+    ScriptFootprint footprint() {
+        return footprint;
+    }
+
+    String name() {
+        return footprint.script().name();
+    }
+
+    List<RunDate> dates() {
+        return dates;
+    }
+
+    Step step() {
+        return step;
+    }
+
+    /** The first moment after the hour, day, week or month of a run. */
+    RunDate end(int run) {
+        return dates.get(run).plus(1, step);
+    }
+
+    /** The positions of all its statements. */
+    List<Integer> statements() {
+        return statements;
+    }
+
+    List<Access> accesses() {
+        return footprint.accesses();
+    }
+
+    TableName family(Access access) {
+        return all.family(access);
+    }
+
+    Series series(Access access) {
+        return regions.of(access);
+    }
+
+    boolean isScratch(Access access) {
+        return footprint.scratch().contains(access.table());
+    }
+
+    /** Whether the table is scratch that the script has for its own use. */
+    boolean isWorkingTable(Access access) {
+        return footprint
+                .scratch()
+                .named(access.table())
+                .filter(ScratchTables.Scratch::isWorkingTable)
+                .isPresent();
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

@@ -1,0 +1,148 @@
+package dev.varve.plan;
+
+import dev.varve.footprint.Access;
+import dev.varve.footprint.Footprint.Kind;
+import dev.varve.footprint.Pile;
+import dev.varve.footprint.Region;
+import dev.varve.footprint.Series;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.tree.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Fusion runs each statement for all dates before the next. That keeps the loop's order between statement i on an
+ * earlier date and statement j on a later one only if i &lt; j. Every other pair must be free of conflict, with one
+ * exception: a single statement reads before it writes, so it may overwrite what its earlier dates read.
+ */
+final class Legality {
+    /** Two accesses whose order fusion does not keep, and which conflict if their regions overlap. */
+    record Hazard(Access earlier, Access later) {}
+
+    /** Positions among a job's dates, from {@code start} up to {@code end}, and why the next date cannot join them. */
+    record Stretch(int start, int end, Optional<Hazard> limit) {}
+
+    private final Job job;
+    private final List<Hazard> hazards = new ArrayList<>();
+
+    /** @param atomic whether a statement that fails leaves its target as it was */
+    Legality(Job job, List<Integer> statements, boolean atomic) {
+        this.job = job;
+        List<Access> accesses = new ArrayList<>();
+        for (int statement : statements) {
+            for (Access access : job.footprint().statements().get(statement).accesses()) {
+                if (!job.isScratch(access)) {
+                    accesses.add(access);
+                }
+            }
+        }
+        for (Access earlier : accesses) {
+            for (Access later : accesses) {
+                if (earlier.statement() >= later.statement()
+                        && earlier.kind().conflictsWith(later.kind())
+                        && job.family(earlier).equals(job.family(later))
+                        && !isSnapshot(earlier, later, atomic)) {
+                    hazards.add(new Hazard(earlier, later));
+                }
+            }
+        }
+    }
+
+    /** Without a transaction, a failure while publishing would leave earlier dates without their input. */
+    private boolean isSnapshot(Access earlier, Access later, boolean atomic) {
+        return earlier.statement() == later.statement()
+                && earlier.kind() == Kind.READ
+                && job.footprint().statements().get(later.statement()).statement() instanceof Statement.Insert
+                && (atomic || later.kind().onlyAdds());
+    }
+
+    /** The hazards that are real on some pair of the job's dates. */
+    List<Hazard> conflicts() {
+        List<Hazard> conflicts = new ArrayList<>();
+        for (Hazard hazard : hazards) {
+            if (firstConflict(hazard, 0, job.dates().size()) < job.dates().size()) {
+                conflicts.add(hazard);
+            }
+        }
+        return conflicts;
+    }
+
+    /** The dates cut into the fewest stretches that can each be fused. */
+    List<Stretch> stretches() {
+        List<Stretch> stretches = new ArrayList<>();
+        int count = job.dates().size();
+        int start = 0;
+        while (start < count) {
+            int end = count;
+            Optional<Hazard> first = Optional.empty();
+            for (Hazard hazard : hazards) {
+                int conflict = firstConflict(hazard, start, end);
+                if (conflict < end) {
+                    end = conflict;
+                    first = Optional.of(hazard);
+                }
+            }
+            if (first.isPresent()) {
+                // It is likely to end the next stretch too, and then spares the others a long search.
+                hazards.remove(first.get());
+                hazards.add(0, first.get());
+            }
+            stretches.add(new Stretch(start, end, first));
+            start = end;
+        }
+        return stretches;
+    }
+
+    private int firstConflict(Hazard hazard, int start, int end) {
+        Series earlier = job.series(hazard.earlier());
+        Series later = job.series(hazard.later());
+        Pile before = new Pile();
+        for (int run = start + 1; run < end; run++) {
+            before.add(earlier.at(run - 1));
+            if (before.overlaps(later.at(run))) {
+                return run;
+            }
+        }
+        return end;
+    }
+
+    /** Why the date after a stretch cannot join it. */
+    Diagnostic explain(Stretch stretch) {
+        Hazard hazard = stretch.limit().orElseThrow();
+        Access earlier = hazard.earlier();
+        Access later = hazard.later();
+        Region region = job.series(later).at(stretch.end());
+        int other = stretch.end() - 1;
+        while (!job.series(earlier).at(other).overlaps(region)) {
+            other--;
+        }
+        String first = "the run for " + job.dates().get(other);
+        String second = "the run for " + job.dates().get(stretch.end());
+        String table =
+                "`" + job.footprint().on(later, job.dates().get(stretch.end())).table() + "`";
+        Diagnostic reason;
+        if (later.kind() == Kind.READ) {
+            reason = Diagnostic.note("reads-earlier-date", second + " reads what " + first + " writes to " + table)
+                    .label(later.span(), "reads " + region);
+        } else if (earlier.kind() == Kind.READ) {
+            reason = Diagnostic.note(
+                            "overwrites-input", second + " changes rows of " + table + " that " + first + " reads")
+                    .label(later.span(), "writes " + region);
+        } else {
+            reason = Diagnostic.note("same-rows", second + " and " + first + " write the same rows of " + table)
+                    .label(later.span(), "writes " + region);
+        }
+        for (Access access : List.of(later, earlier)) {
+            if (!job.series(access).at(stretch.end()).exact()) {
+                return reason.help(
+                        access.kind() == Kind.READ
+                                ? "that may not be so: to show it, compare the partition column with the date at "
+                                        + access.span()
+                                : "that may not be so: to show it, fill the partition column from the date, or filter the column that fills it, at "
+                                        + access.span());
+            }
+        }
+        return reason;
+    }
+}

@@ -1,0 +1,211 @@
+package dev.varve.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.varve.footprint.Pile;
+import dev.varve.footprint.Series;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
+import dev.varve.template.RunDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jgrapht.Graph;
+import org.jgrapht.alg.connectivity.KosarajuStrongConnectivityInspector;
+import org.jgrapht.alg.shortestpath.BFSShortestPath;
+import org.jgrapht.graph.DefaultEdge;
+import org.jgrapht.graph.SimpleDirectedGraph;
+import org.jgrapht.traverse.TopologicalOrderIterator;
+
+/**
+ * The day-by-day loop over several scripts, whose result every plan must have. Dates ascend, and within a date a
+ * script follows those whose output for that date it reads. A monthly run waits for the last daily run that it reads.
+ */
+final class Loop {
+    /** One run of a job, by its position among the job's dates. */
+    record Run(Job job, int position) {
+        RunDate date() {
+            return job.dates().get(position);
+        }
+    }
+
+    /** All that decides whether a run of one access overlaps a later run of another. */
+    private record Question(
+            Series first, Series second, Turns firstTurns, Turns secondTurns, boolean firstRanksLower) {}
+
+    /** The date at which each of a job's runs takes its turn. Compared by identity, and shared by jobs that agree. */
+    private static final class Turns {
+        final List<RunDate> dates;
+
+        Turns(List<RunDate> dates) {
+            this.dates = dates;
+        }
+    }
+
+    private final List<Link> links;
+    private final List<Job> order = new ArrayList<>();
+    private final Map<Job, Integer> ranks = new HashMap<>();
+    private final Map<Job, Turns> turns = new HashMap<>();
+    private final Map<Question, Boolean> answers = new HashMap<>();
+
+    /** @throws VarveException if scripts need each other's output for the same date */
+    Loop(List<Job> jobs, List<Link> links) {
+        this.links = links;
+        List<Link> sameDate = links.stream().filter(Link::meetsWithinPeriod).toList();
+        Map<Job, Integer> given = new HashMap<>();
+        jobs.forEach(job -> given.put(job, given.size()));
+        new TopologicalOrderIterator<>(dependencies(jobs, sameDate), Comparator.comparing(given::get))
+                .forEachRemaining(order::add);
+        order.forEach(job -> ranks.put(job, ranks.size()));
+        assignTurns(sameDate);
+    }
+
+    private static Graph<Job, DefaultEdge> dependencies(List<Job> jobs, List<Link> sameDate) {
+        Graph<Job, DefaultEdge> graph = new SimpleDirectedGraph<>(DefaultEdge.class);
+        jobs.forEach(graph::addVertex);
+        Map<DefaultEdge, Link> causes = new HashMap<>();
+        for (Link link : sameDate) {
+            if (link.feeds()
+                    && !link.isGuessed()
+                    && !graph.containsEdge(link.writer().job(), link.other().job())) {
+                causes.put(graph.addEdge(link.writer().job(), link.other().job()), link);
+            }
+        }
+        for (Graph<Job, DefaultEdge> part :
+                new KosarajuStrongConnectivityInspector<>(graph).getStronglyConnectedComponents()) {
+            if (part.vertexSet().size() > 1) {
+                DefaultEdge first = part.edgeSet().iterator().next();
+                List<DefaultEdge> cycle = new ArrayList<>(List.of(first));
+                cycle.addAll(BFSShortestPath.findPathBetween(part, part.getEdgeTarget(first), part.getEdgeSource(first))
+                        .getEdgeList());
+                throw cycle(cycle.stream().map(causes::get).toList());
+            }
+        }
+        // Weaker hints, taken unless they contradict the above: rows are replaced before they are added to or changed.
+        for (Link link : sameDate) {
+            boolean hint = link.feeds()
+                    ? link.isGuessed()
+                    : link.writer().kind().clears() && !link.other().kind().clears();
+            if (hint
+                    && BFSShortestPath.findPathBetween(
+                                    graph, link.other().job(), link.writer().job())
+                            == null) {
+                graph.addEdge(link.writer().job(), link.other().job());
+            }
+        }
+        return graph;
+    }
+
+    private static VarveException cycle(List<Link> cycle) {
+        StringBuilder path = new StringBuilder(cycle.get(0).writer().job().name());
+        cycle.forEach(link -> path.append(" -> ").append(link.other().job().name()));
+        Diagnostic problem = Diagnostic.error("cycle", "these scripts form a cycle within one date: " + path)
+                .at(cycle.get(0).other().access().span());
+        for (Link link : cycle) {
+            problem = problem.help(link.other().access().span() + " reads `"
+                    + link.other().access().table() + "` ("
+                    + link.other().series().at(0) + "), which "
+                    + link.writer().job().name() + " writes");
+        }
+        return new VarveException(
+                problem.help("make one of them read an earlier date, or leave one out with --exclude"));
+    }
+
+    private void assignTurns(List<Link> sameDate) {
+        Map<Job, List<Link>> inputs = new HashMap<>();
+        for (Link link : sameDate) {
+            if (rank(link.writer().job()) < rank(link.other().job())) {
+                inputs.computeIfAbsent(link.other().job(), job -> new ArrayList<>())
+                        .add(link);
+            }
+        }
+        Map<List<RunDate>, Turns> distinct = new HashMap<>();
+        for (Job job : order) {
+            List<RunDate> own = new ArrayList<>(job.dates());
+            for (Link link : inputs.getOrDefault(job, List.of())) {
+                Job writer = link.writer().job();
+                List<RunDate> theirs = turns(writer).dates;
+                boolean finer = writer.step().compareTo(job.step()) < 0;
+                if (finer || (writer.step() == job.step() && !theirs.equals(job.dates()))) {
+                    link.forEachMeeting((written, read) -> {
+                        own.set(read, theirs.get(written).isAfter(own.get(read)) ? theirs.get(written) : own.get(read));
+                        return true;
+                    });
+                }
+            }
+            turns.put(job, distinct.computeIfAbsent(own, Turns::new));
+        }
+    }
+
+    List<Link> links() {
+        return links;
+    }
+
+    /** The jobs in the order in which they run on one date. */
+    List<Job> order() {
+        return order;
+    }
+
+    int rank(Job job) {
+        return requireNonNull(ranks.get(job));
+    }
+
+    private Turns turns(Job job) {
+        return requireNonNull(turns.get(job));
+    }
+
+    RunDate turn(Run run) {
+        return turns(run.job()).dates.get(run.position());
+    }
+
+    int compare(Run first, Run second) {
+        int byTurn = turn(first).compareTo(turn(second));
+        return byTurn != 0 ? byTurn : Integer.compare(rank(first.job()), rank(second.job()));
+    }
+
+    /** All runs of the jobs, in the loop's order. */
+    List<Run> runs(List<Job> jobs) {
+        Map<RunDate, List<Run>> byTurn = new HashMap<>();
+        for (Job job : jobs.stream().sorted(Comparator.comparingInt(this::rank)).toList()) {
+            List<RunDate> dates = turns(job).dates;
+            for (int position = 0; position < dates.size(); position++) {
+                byTurn.computeIfAbsent(dates.get(position), turn -> new ArrayList<>())
+                        .add(new Run(job, position));
+            }
+        }
+        List<Run> runs = new ArrayList<>();
+        new TreeMap<>(byTurn).values().forEach(runs::addAll);
+        return runs;
+    }
+
+    /** Whether some run of the first touches rows that a later run of the second touches. */
+    boolean precedes(Use first, Use second) {
+        Question question = new Question(
+                first.series(),
+                second.series(),
+                turns(first.job()),
+                turns(second.job()),
+                rank(first.job()) < rank(second.job()));
+        return answers.computeIfAbsent(question, Loop::answer);
+    }
+
+    private static boolean answer(Question question) {
+        List<RunDate> firstTurns = question.firstTurns().dates;
+        List<RunDate> secondTurns = question.secondTurns().dates;
+        int tie = question.firstRanksLower() ? 1 : 0;
+        Pile before = new Pile();
+        int done = 0;
+        for (int run = 0; run < secondTurns.size(); run++) {
+            while (done < firstTurns.size() && firstTurns.get(done).compareTo(secondTurns.get(run)) < tie) {
+                before.add(question.first().at(done++));
+            }
+            if (before.overlaps(question.second().at(run))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

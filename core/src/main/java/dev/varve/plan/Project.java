@@ -1,0 +1,52 @@
+package dev.varve.plan;
+
+import dev.varve.bind.schema.Catalogs;
+import dev.varve.footprint.Footprints;
+import dev.varve.footprint.ScriptFootprint;
+import dev.varve.syntax.parse.ParsedScript;
+import dev.varve.template.DateRange;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import dev.varve.template.Step;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** All the scripts that the user named, bound to the warehouse's tables and to those that they declare themselves. */
+record Project(List<ScriptFootprint> scripts, Destination destination, Footprints footprints) {
+    static Project of(List<Script> scripts, Destination given) {
+        List<ParsedScript> parsed = ParsedScript.all(scripts);
+        Destination destination = scripts.size() == 1
+                ? given
+                : given.withCatalog(Catalogs.withDeclared(given.catalog(), parsed, given.database()));
+        List<ScriptFootprint> bound = new ArrayList<>();
+        for (ParsedScript script : parsed) {
+            bound.add(ScriptFootprint.of(script, destination.catalog(), destination.database()));
+        }
+        return new Project(bound, destination, new Footprints(bound));
+    }
+
+    /** A file without a date runs only if the user named it and nothing else. */
+    boolean runs(ScriptFootprint script) {
+        return script.script().isDated()
+                || (scripts.size() == 1 && !script.script().inFolder());
+    }
+
+    /** Those of the scripts that run, over the range. */
+    List<Job> jobs(List<ScriptFootprint> chosen, DateRange range) {
+        Map<Step, List<RunDate>> ownSteps = new EnumMap<>(Step.class);
+        List<RunDate> usual = range.dates();
+        List<Job> jobs = new ArrayList<>();
+        for (ScriptFootprint footprint : chosen) {
+            Script script = footprint.script();
+            if (runs(footprint)) {
+                Step step = script.step().orElse(range.step());
+                List<RunDate> dates =
+                        script.step().isEmpty() ? usual : ownSteps.computeIfAbsent(step, own -> script.dates(range));
+                jobs.add(new Job(footprint, dates, step, footprints));
+            }
+        }
+        return jobs;
+    }
+}

@@ -1,0 +1,182 @@
+package dev.varve.plan;
+
+import dev.varve.bind.TableName;
+import dev.varve.footprint.Access;
+import dev.varve.footprint.BoundStatement;
+import dev.varve.source.Diagnostic;
+import dev.varve.template.RunDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jgrapht.Graph;
+import org.jgrapht.Graphs;
+import org.jgrapht.alg.connectivity.KosarajuStrongConnectivityInspector;
+import org.jgrapht.graph.DefaultEdge;
+import org.jgrapht.graph.SimpleDirectedGraph;
+import org.jgrapht.traverse.TopologicalOrderIterator;
+
+/**
+ * Reorders the loop so that each script does all of its dates at once, wherever no two runs that touch the same rows
+ * change places. Scripts that each must precede the other take turns, as they do in the loop.
+ */
+final class Schedule {
+    private final Loop loop;
+    private final ScriptPlanner planner;
+    private final Graph<Job, DefaultEdge> before = new SimpleDirectedGraph<>(DefaultEdge.class);
+    private final Map<DefaultEdge, Diagnostic> reasons = new HashMap<>();
+    private final List<PlanStep> steps = new ArrayList<>();
+    private final Map<Job, Integer> lastSteps = new HashMap<>();
+    private final Map<TableName, Integer> lastWrites = new HashMap<>();
+
+    private Schedule(Loop loop, ScriptPlanner planner) {
+        this.loop = loop;
+        this.planner = planner;
+    }
+
+    static List<PlanStep> of(Loop loop, ScriptPlanner planner) {
+        Schedule schedule = new Schedule(loop, planner);
+        loop.order().forEach(schedule.before::addVertex);
+        loop.links().forEach(schedule::constrain);
+        schedule.constrainScratch();
+        loop.order().forEach(schedule::constrainBarriers);
+        schedule.teams().forEach(schedule::add);
+        return schedule.steps;
+    }
+
+    private void constrain(Link link) {
+        constrain(link.writer(), link.other());
+        constrain(link.other(), link.writer());
+    }
+
+    private void constrain(Use first, Use second) {
+        if (before.containsEdge(first.job(), second.job()) || !loop.precedes(first, second)) {
+            return;
+        }
+        DefaultEdge edge = before.addEdge(first.job(), second.job());
+        if (loop.rank(first.job()) > loop.rank(second.job())) {
+            String table = "`" + second.access().table() + "`";
+            String message = second.kind().writes()
+                    ? second.job() + " changes rows of " + table + " that " + first.job()
+                            + (first.kind().writes() ? " writes" : " reads") + " on an earlier date"
+                    : second.job() + " reads rows of " + table + " that " + first.job() + " writes on an earlier date";
+            reasons.put(
+                    edge,
+                    takingTurns(message)
+                            .at((first.kind().writes() ? second : first)
+                                    .access()
+                                    .span()));
+        }
+    }
+
+    /** A scratch table that several scripts use ends as the last of them leaves it. */
+    private void constrainScratch() {
+        for (List<Use> uses : Use.byTable(loop.order()).values()) {
+            List<Job> jobs = uses.stream()
+                    .filter(use -> use.job().isWorkingTable(use.access()))
+                    .map(Use::job)
+                    .distinct()
+                    .map(job -> new Loop.Run(job, job.dates().size() - 1))
+                    .sorted(loop::compare)
+                    .map(Loop.Run::job)
+                    .toList();
+            for (int i = 0; i < jobs.size() - 1; i++) {
+                before.addEdge(jobs.get(i), jobs.get(jobs.size() - 1));
+            }
+        }
+    }
+
+    private void constrainBarriers(Job job) {
+        for (BoundStatement statement : job.footprint().statements()) {
+            if (statement.isUnbounded()) {
+                Diagnostic reason = takingTurns(job + " has a statement that may change any table")
+                        .at(statement.statement().span());
+                for (Job other : loop.order()) {
+                    if (!other.equals(job)) {
+                        before.addEdge(job, other);
+                        before.addEdge(other, job);
+                        reasons.put(before.getEdge(job, other), reason);
+                    }
+                }
+                return;
+            }
+        }
+    }
+
+    private static Diagnostic takingTurns(String because) {
+        return Diagnostic.note("takes-turns", "the scripts take turns, date by date: " + because);
+    }
+
+    /** Sets of jobs that must take turns, most of them single jobs, each after all that must precede it. */
+    private List<Graph<Job, DefaultEdge>> teams() {
+        Graph<Integer, DefaultEdge> condensed = new SimpleDirectedGraph<>(DefaultEdge.class);
+        Map<Job, Integer> leaders = new HashMap<>();
+        Map<Integer, Graph<Job, DefaultEdge>> teams = new HashMap<>();
+        for (Graph<Job, DefaultEdge> team :
+                new KosarajuStrongConnectivityInspector<>(before).getStronglyConnectedComponents()) {
+            int leader = team.vertexSet().stream().mapToInt(loop::rank).min().orElseThrow();
+            team.vertexSet().forEach(job -> leaders.put(job, leader));
+            teams.put(leader, team);
+            condensed.addVertex(leader);
+        }
+        for (DefaultEdge edge : before.edgeSet()) {
+            Integer from = leaders.get(before.getEdgeSource(edge));
+            Integer to = leaders.get(before.getEdgeTarget(edge));
+            if (!Objects.equals(from, to)) {
+                condensed.addEdge(from, to);
+            }
+        }
+        List<Graph<Job, DefaultEdge>> ordered = new ArrayList<>();
+        new TopologicalOrderIterator<>(condensed, Comparator.<Integer>naturalOrder())
+                .forEachRemaining(leader -> ordered.add(teams.get(leader)));
+        return ordered;
+    }
+
+    private void add(Graph<Job, DefaultEdge> team) {
+        List<Job> jobs = List.copyOf(team.vertexSet());
+        Set<Integer> waits = new TreeSet<>();
+        List<TableName> written = new ArrayList<>();
+        for (Job job : jobs) {
+            Graphs.predecessorListOf(before, job).forEach(other -> waits.add(lastSteps.getOrDefault(other, -1)));
+            for (Access access : job.accesses()) {
+                // Engines do not take two writers of one table at once, even of different partitions.
+                if (access.kind().writes()) {
+                    waits.add(lastWrites.getOrDefault(job.family(access), -1));
+                    written.add(job.family(access));
+                }
+            }
+        }
+        waits.remove(-1);
+        ScriptPlanner.chain(jobs.size() == 1 ? planner.plan(jobs.get(0)) : inTurns(team), List.copyOf(waits), steps);
+        jobs.forEach(job -> lastSteps.put(job, steps.size() - 1));
+        written.forEach(table -> lastWrites.put(table, steps.size() - 1));
+    }
+
+    private List<PlanStep> inTurns(Graph<Job, DefaultEdge> team) {
+        Diagnostic reason = team.edgeSet().stream()
+                .filter(reasons::containsKey)
+                .map(reasons::get)
+                .findFirst()
+                .orElseGet(() -> takingTurns("they have different steps and use each other's tables"));
+        List<Loop.Run> runs = loop.runs(List.copyOf(team.vertexSet()));
+        List<PlanStep> turns = new ArrayList<>();
+        int next = 0;
+        while (next < runs.size()) {
+            Job job = runs.get(next).job();
+            List<RunDate> dates = new ArrayList<>();
+            while (next < runs.size() && runs.get(next).job().equals(job)) {
+                dates.add(runs.get(next++).date());
+            }
+            turns.addAll(
+                    dates.size() == 1
+                            ? List.of(new PlanStep.Daily(
+                                    job.footprint(), List.copyOf(dates), job.statements(), reason, List.of()))
+                            : planner.plan(job.on(dates)));
+        }
+        return turns;
+    }
+}

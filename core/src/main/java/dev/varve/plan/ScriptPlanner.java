@@ -1,0 +1,146 @@
+package dev.varve.plan;
+
+import dev.varve.footprint.BoundStatement;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.RunDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** Plans one script: as many dates and statements fused as is legal, the rest day by day. The steps wait for nothing yet. */
+record ScriptPlanner(Destination destination, boolean fuse) {
+    /** Adds steps to a plan so that the first waits for those given, and each of the others for the one before. */
+    static void chain(List<PlanStep> steps, List<Integer> after, List<PlanStep> plan) {
+        for (int i = 0; i < steps.size(); i++) {
+            plan.add(steps.get(i).after(i == 0 ? after : List.of(plan.size() - 1)));
+        }
+    }
+
+    /** No step spans a gap in the dates. */
+    List<PlanStep> plan(Job job) {
+        List<RunDate> dates = job.dates();
+        List<PlanStep> steps = new ArrayList<>();
+        int start = 0;
+        for (int end = 1; end <= dates.size(); end++) {
+            if (end == dates.size()
+                    || !dates.get(end).isBefore(dates.get(end - 1).plus(2, job.step()))) {
+                steps.addAll(plan(job.on(dates.subList(start, end)), job.statements()));
+                start = end;
+            }
+        }
+        return steps;
+    }
+
+    List<PlanStep> plan(Job job, List<Integer> statements) {
+        Optional<Diagnostic> obstacle = obstacle(job);
+        if (obstacle.isPresent()) {
+            return List.of(new PlanStep.Daily(job.footprint(), job.dates(), statements, obstacle.get(), List.of()));
+        }
+        List<PlanStep> whole = byStretch(job, statements);
+        if (dailyWork(whole) == 0) {
+            return whole;
+        }
+        List<List<Integer>> groups = StatementGroups.of(job, statements);
+        if (groups.size() <= 1) {
+            return whole;
+        }
+        List<PlanStep> split = new ArrayList<>();
+        for (List<Integer> group : groups) {
+            byStretch(job, group).forEach(step -> append(split, step));
+        }
+        return dailyWork(split) < dailyWork(whole) ? split : whole;
+    }
+
+    private Optional<Diagnostic> obstacle(Job job) {
+        for (BoundStatement bound : job.footprint().statements()) {
+            if (bound.statement() instanceof Statement.Unparsed unparsed) {
+                Diagnostic problem = unparsed.problem();
+                return Optional.of(
+                        Diagnostic.note("not-understood", "a statement is not understood: " + problem.message())
+                                .label(problem.span(), problem.label()));
+            }
+            if (bound.isBarrier()) {
+                return Optional.of(Diagnostic.note("not-understood", "a statement may change any table")
+                        .at(bound.statement().span()));
+            }
+        }
+        if (!fuse) {
+            return Optional.of(Diagnostic.note("no-fuse", "fusion is turned off"));
+        }
+        if (job.dates().size() == 1) {
+            return Optional.of(Diagnostic.note("one-date", "there is only one date"));
+        }
+        return job.footprint().script().isDated()
+                ? Optional.empty()
+                : Optional.of(Diagnostic.note("no-date", "the script has no date parameter"));
+    }
+
+    private List<PlanStep> byStretch(Job job, List<Integer> statements) {
+        Legality legality = new Legality(job, statements, destination.hasTransactions());
+        List<Legality.Stretch> stretches = legality.stretches();
+        Chunks chunks = new Chunks(destination, job.footprint(), statements);
+        List<PlanStep> steps = new ArrayList<>();
+        int next = 0;
+        while (next < stretches.size()) {
+            int first = next++;
+            Legality.Stretch stretch = stretches.get(first);
+            if (isSingle(stretch)) {
+                while (next < stretches.size() && isSingle(stretches.get(next))) {
+                    next++;
+                }
+                List<RunDate> dates = job.dates()
+                        .subList(stretch.start(), stretches.get(next - 1).end());
+                Diagnostic reason = legality.explain(stretch.limit().isPresent() ? stretch : stretches.get(first - 1));
+                append(steps, new PlanStep.Daily(job.footprint(), dates, statements, reason, List.of()));
+            } else {
+                chunks.fuse(job.dates().subList(stretch.start(), stretch.end())).forEach(step -> append(steps, step));
+            }
+        }
+        return steps;
+    }
+
+    private static boolean isSingle(Legality.Stretch stretch) {
+        return stretch.end() - stretch.start() == 1;
+    }
+
+    /** Adds a step, or joins it to the last if both are daily and make one loop. */
+    private static void append(List<PlanStep> steps, PlanStep step) {
+        if (step instanceof PlanStep.Daily
+                && !steps.isEmpty()
+                && steps.get(steps.size() - 1) instanceof PlanStep.Daily last) {
+            if (last.statements().equals(step.statements()) || last.dates().equals(step.dates())) {
+                steps.set(
+                        steps.size() - 1,
+                        new PlanStep.Daily(
+                                last.footprint(),
+                                union(last.dates(), step.dates()),
+                                union(last.statements(), step.statements()),
+                                last.reason(),
+                                List.of()));
+                return;
+            }
+        }
+        steps.add(step);
+    }
+
+    private static <T extends Comparable<T>> List<T> union(List<T> first, List<T> second) {
+        TreeSet<T> both = new TreeSet<>(first);
+        both.addAll(second);
+        return List.copyOf(both);
+    }
+
+    /** How many times a statement that touches a table runs unfused. */
+    private static long dailyWork(List<PlanStep> steps) {
+        long work = 0;
+        for (PlanStep step : steps) {
+            for (int statement : step.statements()) {
+                boolean works =
+                        !step.footprint().statements().get(statement).accesses().isEmpty();
+                work += step instanceof PlanStep.Daily && works ? step.dates().size() : 0;
+            }
+        }
+        return work;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.varve.plan;
+
+import dev.varve.bind.TableName;
+import dev.varve.footprint.Access;
+import dev.varve.footprint.Footprint.Kind;
+import dev.varve.footprint.Series;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One job's access to a table that other jobs can see. */
+record Use(Job job, Access access) {
+    /** By table, in the order of the jobs. Temporary tables and reads of a script's own scratch are left out. */
+    static Map<TableName, List<Use>> byTable(List<Job> jobs) {
+        Map<TableName, List<Use>> uses = new LinkedHashMap<>();
+        for (Job job : jobs) {
+            Set<TableName> temporary = new HashSet<>();
+            for (Access access : job.accesses()) {
+                if (access.kind() == Kind.CREATE
+                        && job.footprint().statements().get(access.statement()).createsTemporary()) {
+                    temporary.add(access.table());
+                }
+                if (!temporary.contains(access.table()) && (access.kind().writes() || !job.isScratch(access))) {
+                    uses.computeIfAbsent(job.family(access), table -> new ArrayList<>())
+                            .add(new Use(job, access));
+                }
+            }
+        }
+        return uses;
+    }
+
+    Kind kind() {
+        return access.kind();
+    }
+
+    Series series() {
+        return job.series(access);
+    }
+
+    boolean isGuessed() {
+        return access.route() == Access.Route.GUESSED;
+    }
+}
