@@ -9,6 +9,7 @@ import dev.varve.lineage.LineageOptions;
 import dev.varve.lineage.StoredColumn;
 import dev.varve.report.export.Detail;
 import dev.varve.report.export.LineageFormat;
+import dev.varve.report.page.Report;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.UsageException;
@@ -45,6 +46,7 @@ import picocli.CommandLine.Option;
             "  varve lineage jobs/ -l column --schema ddl/",
             "  varve lineage jobs/ --upstream ads.sales.amount --explain",
             "  varve lineage jobs/ --downstream ods.orders --format mermaid",
+            "  varve lineage jobs/ -g",
             "  varve lineage -e 'insert into t select a + b as c from s' -l column"
         })
 final class LineageCommand implements Callable<Integer> {
@@ -136,12 +138,16 @@ final class LineageCommand implements Callable<Integer> {
             DialectNames.all().forEach(terminal.out()::println);
             return 0;
         }
-        if (asSqllineage && !input.isGiven()) {
+        if (asSqllineage && !input.isGiven() && !viewer.isWanted()) {
             CommandLine.usage(this, terminal.out());
             return 0;
         }
         viewer.takePort(scripts);
         Settings settings = asSqllineage ? scripts.settings().withDefaultDialect(Dialect.ANSI) : scripts.settings();
+        if (viewer.isWanted()) {
+            serve(settings);
+            return 0;
+        }
         Scripts.Loaded loaded = input.load(settings, terminal);
         if (!input.isGiven() && loaded.scripts().get(0).isEmpty()) {
             throw new UsageException(Diagnostic.error("usage", "there is no SQL to trace")
@@ -164,23 +170,44 @@ final class LineageCommand implements Callable<Integer> {
     }
 
     private Lineage trace(List<ParsedScript> parsed, Settings settings) {
+        try (SchemaOptions open = schema.with(login)) {
+            return Lineage.of(parsed, catalog(open, settings), options());
+        }
+    }
+
+    private void serve(Settings settings) {
+        Scripts.Loaded loaded =
+                input.isGiven() ? input.load(settings, terminal) : new Scripts.Loaded(List.of(), List.of());
+        try (SchemaOptions open = schema.with(login)) {
+            Catalog catalog = catalog(open, settings);
+            viewer.serve(
+                    ReportCommand.title(input.named()),
+                    loaded,
+                    settings,
+                    shown -> new Report(shown, catalog, false).withOptions(options()),
+                    terminal);
+        }
+    }
+
+    private LineageOptions options() {
         String database = variable("DEFAULT_SCHEMA");
-        LineageOptions options = new LineageOptions(
+        return new LineageOptions(
                 database.isEmpty() ? Optional.empty() : Optional.of(database),
                 YES.contains(variable("LATERAL_COLUMN_ALIAS_REFERENCE").toLowerCase(Locale.ROOT)),
                 !asSqllineage);
-        try (SchemaOptions open = schema.with(login)) {
-            Catalog catalog = open.given(settings, terminal);
-            if (sqlAlchemyUrl != null) {
-                ConnectionSettings named = SqlAlchemyUrl.parse(sqlAlchemyUrl);
-                ConnectionSettings given = login.settings(named.location(), terminal);
-                ConnectionSettings both = given.withLogin(
-                        named.user() == null ? given.user() : named.user(),
-                        named.password() == null ? given.password() : named.password());
-                catalog = Catalogs.firstOf(List.of(catalog, open.live(both)));
-            }
-            return Lineage.of(parsed, catalog, options);
+    }
+
+    private Catalog catalog(SchemaOptions open, Settings settings) {
+        Catalog catalog = open.given(settings, terminal);
+        if (sqlAlchemyUrl == null) {
+            return catalog;
         }
+        ConnectionSettings named = SqlAlchemyUrl.parse(sqlAlchemyUrl);
+        ConnectionSettings given = login.settings(named.location(), terminal);
+        ConnectionSettings both = given.withLogin(
+                named.user() == null ? given.user() : named.user(),
+                named.password() == null ? given.password() : named.password());
+        return Catalogs.firstOf(List.of(catalog, open.live(both)));
     }
 
     private String variable(String name) {

@@ -5,12 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.varve.report.page.Report;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.UsageException;
-import dev.varve.source.VarveException;
 import dev.varve.template.DateRange;
 import dev.varve.template.Scripts;
 import dev.varve.template.Settings;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +67,7 @@ final class ReportCommand implements Callable<Integer> {
         this.terminal = terminal;
     }
 
-    /** What the page is called: the name of the first path, and not the way to it. */
+    /** What the page is called: the names of the first paths, and not the way to them. */
     static String title(List<Path> paths) {
         return paths.stream()
                 .limit(3)
@@ -90,8 +87,9 @@ final class ReportCommand implements Callable<Integer> {
         Settings settings = range.map(scripts::settings).orElseGet(scripts::settings);
         try (SchemaOptions open = schema) {
             Scripts.Loaded loaded = Scripts.loadReadable(paths, settings);
-            Report report = new Report(title(paths), loaded, open.given(settings, terminal), range.isPresent());
-            write(report.html());
+            Report report = new Report(loaded, open.given(settings, terminal), range.isPresent());
+            byte[] page = report.html(title(paths)).getBytes(UTF_8);
+            Output.write(terminal, output, out -> out.write(page));
         }
         if (json) {
             Json.print(terminal, new Written(output));
@@ -99,14 +97,5 @@ final class ReportCommand implements Callable<Integer> {
             terminal.out().println("Wrote " + output);
         }
         return 0;
-    }
-
-    private void write(String html) {
-        try {
-            Files.createDirectories(output.toAbsolutePath().getParent());
-            Files.write(output, html.getBytes(UTF_8));
-        } catch (IOException e) {
-            throw new VarveException(Diagnostic.error("file", "cannot write " + output + ": " + e), e);
-        }
     }
 }

@@ -30,10 +30,15 @@ final class SqlInputOptions {
         return sql != null || !paths.isEmpty() || !files.isEmpty();
     }
 
-    /** As in sqllineage, a file wins over {@code -e}. */
-    Scripts.Loaded load(Settings settings, Terminal terminal) {
+    List<Path> named() {
         List<Path> named = new ArrayList<>(files);
         named.addAll(paths);
+        return named;
+    }
+
+    /** As in sqllineage, a file wins over {@code -e}. */
+    Scripts.Loaded load(Settings settings, Terminal terminal) {
+        List<Path> named = named();
         if (sql != null && named.isEmpty()) {
             return new Scripts.Loaded(List.of(Script.of(new SourceFile("-e", sql), settings)), List.of());
         }

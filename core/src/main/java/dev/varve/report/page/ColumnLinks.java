@@ -15,18 +15,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Column lineage from table to table: the steps through subqueries and CTEs in between become one link. */
 final class ColumnLinks {
+    private static final int MAX_STEPS = 4;
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}\\p{N}_.`*]*");
 
-    /** A stored column or a constant, how it acts, and the step that says most about that. */
-    private record Origin(Column column, Edge.Kind kind, Edge telling) {}
+    /** A stored column or a constant, how it acts, and the steps that compute something on its way, outermost first. */
+    private record Origin(Column column, Edge.Kind kind, List<Edge> steps) {}
 
     private final TableIndex tables;
     private final ScriptTexts scripts;
     private final Map<Column, Collection<Origin>> origins = new HashMap<>();
-    private final Map<String, Integer> phrases = new LinkedHashMap<>();
     private final Set<PageData.Link> links = new LinkedHashSet<>();
 
     ColumnLinks(TableIndex tables, ScriptTexts scripts) {
@@ -48,18 +49,12 @@ final class ColumnLinks {
         return List.copyOf(links);
     }
 
-    List<String> phrases() {
-        return phrases.keySet().stream().map(Secrets::masked).toList();
-    }
-
     private void add(Origin origin, TableName target, Column column) {
         Optional<TableName> source = origin.column().dataset().table().filter(tables::contains);
         if (source.isEmpty()
                 && (origin.kind().isIndirect() || origin.column().dataset().kind() != Dataset.Kind.CONSTANTS)) {
             return;
         }
-        PageData.Place place = scripts.place(origin.telling().span()).orElse(new PageData.Place(PageData.NONE, 0, 0));
-        String expression = origin.telling().expression();
         links.add(new PageData.Link(
                 source.map(tables::position).orElse(PageData.NONE),
                 source.filter(table -> origin.kind() != Edge.Kind.ROWS)
@@ -67,19 +62,15 @@ final class ColumnLinks {
                         .orElse(PageData.NONE),
                 tables.position(target),
                 position(target, column),
-                phrase(origin.kind().toString()),
-                phrase(isPlain(origin.telling()) ? "" : expression),
-                place.script(),
-                place.start(),
-                place.end()));
+                origin.kind().toString(),
+                origin.steps().stream()
+                        .flatMap(step -> scripts.place(step.span()).stream())
+                        .distinct()
+                        .toList()));
     }
 
     private int position(TableName table, Column column) {
         return column.isRows() ? PageData.NONE : tables.column(table, column.name());
-    }
-
-    private int phrase(String text) {
-        return phrases.computeIfAbsent(text, added -> phrases.size());
     }
 
     /** One origin for each column and kind, however many paths lead to it. */
@@ -88,7 +79,7 @@ final class ColumnLinks {
         for (Edge edge : edges) {
             Collection<Origin> inner = isPassedThrough(edge.source())
                     ? behind(edge.source())
-                    : List.of(new Origin(edge.source(), edge.kind(), edge));
+                    : List.of(new Origin(edge.source(), edge.kind(), List.of(edge)));
             for (Origin origin : inner) {
                 Origin joined = joined(origin, edge);
                 found.putIfAbsent(Map.entry(joined.column(), joined.kind()), joined);
@@ -111,16 +102,23 @@ final class ColumnLinks {
         return known;
     }
 
-    /** An indirect step decides the kind. Of direct ones, the outermost that computes something is shown. */
+    /** An indirect step decides the kind. Steps that only pass a name on are left out, unless there is no other. */
     private static Origin joined(Origin inner, Edge outer) {
         if (outer.kind().isIndirect()) {
-            return outer.span().isKnown() ? new Origin(inner.column(), outer.kind(), outer) : inner;
+            return outer.span().isKnown() ? new Origin(inner.column(), outer.kind(), List.of(outer)) : inner;
         }
         if (inner.kind().isIndirect()) {
             return inner;
         }
         Edge.Kind kind = inner.kind() == Edge.Kind.DIRECT ? outer.kind() : inner.kind();
-        return new Origin(inner.column(), kind, isPlain(outer) ? inner.telling() : outer);
+        List<Edge> steps = isPlain(outer)
+                ? inner.steps()
+                : Stream.concat(
+                                Stream.of(outer),
+                                inner.steps().stream().filter(step -> step != outer && !isPlain(step)))
+                        .limit(MAX_STEPS)
+                        .toList();
+        return new Origin(inner.column(), kind, steps);
     }
 
     private static boolean isPlain(Edge edge) {

@@ -5,10 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the page shows, as it is written into it. {@code js/model.js} reads it. Scripts, tables, columns and
- * phrases are referred to by their position in these lists, and {@link #NONE} refers to none.
- *
- * @param phrases the roles and expressions of links, each kept once
+ * All that the page shows, as it is written into it. {@code js/model.js} reads it. Scripts, tables and columns
+ * are referred to by their position in these lists, and {@link #NONE} refers to none.
  */
 record PageData(
         int version,
@@ -18,7 +16,6 @@ record PageData(
         List<Table> tables,
         List<Flow> flows,
         List<Link> links,
-        List<String> phrases,
         List<Finding> findings,
         @Nullable Steps plan,
         @Nullable Reruns impact,
@@ -30,6 +27,7 @@ record PageData(
     record ScriptText(String name, String text) {}
 
     /** Offsets count UTF-16 units, as both Java and JavaScript do. */
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
     record Place(int script, int start, int end) {}
 
     /** {@code name} starts with the database and a dot. It is {@code declared} if a schema lists its columns. */
@@ -46,10 +44,9 @@ record PageData(
     /** {@code window} says which dates of one table a date of the other reads, or is empty. */
     record Flow(int from, int to, String window) {}
 
-    /** Written as an array, since a large warehouse has a hundred thousand. */
+    /** Written as an array, as places are, since a large warehouse has a hundred thousand. */
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
-    record Link(
-            int from, int fromColumn, int to, int toColumn, int role, int expression, int script, int start, int end) {}
+    record Link(int from, int fromColumn, int to, int toColumn, String role, List<Place> places) {}
 
     record Finding(
             String code,

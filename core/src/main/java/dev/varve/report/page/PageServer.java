@@ -25,18 +25,17 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * Serves one page on loopback. A request never names a file: {@code GET /} gives the page of the scripts that the
- * server was started with, and {@code POST /} the page of the SQL in its form.
+ * Serves one page on loopback. It reads no file: {@code GET /} gives the page that it was started with, and
+ * {@code POST /} the page of the SQL in its form.
  */
 public final class PageServer implements AutoCloseable {
     public static final int MAX_PASTED_MEGABYTES = 4;
     private static final List<String> OWN_NAMES = List.of("localhost", "127.0.0.1");
 
-    /** Makes the pages. Each may throw a {@link VarveException}, whose message is then the answer. */
-    public interface Pages {
-        String ofScripts();
-
-        String ofPasted(String sql, Dialect dialect);
+    /** Makes the page for some SQL, one at a time. The message of a {@link VarveException} is sent in its place. */
+    @FunctionalInterface
+    public interface PastedPage {
+        String of(String sql, Dialect dialect);
     }
 
     private record Answer(int status, String type, String body) {
@@ -51,11 +50,13 @@ public final class PageServer implements AutoCloseable {
 
     private final HttpServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool(DeepStack::thread);
-    private final Pages pages;
+    private final String page;
+    private final PastedPage pasted;
 
     /** @param port 0 for any free one */
-    public PageServer(int port, Pages pages) {
-        this.pages = pages;
+    public PageServer(int port, String page, PastedPage pasted) {
+        this.page = page;
+        this.pasted = pasted;
         try {
             server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), 0);
         } catch (IOException e) {
@@ -70,7 +71,8 @@ public final class PageServer implements AutoCloseable {
     }
 
     public URI address() {
-        return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
+        InetSocketAddress bound = server.getAddress();
+        return URI.create("http://" + bound.getAddress().getHostAddress() + ":" + bound.getPort() + "/");
     }
 
     private void handle(HttpExchange exchange) throws IOException {
@@ -97,7 +99,7 @@ public final class PageServer implements AutoCloseable {
         }
         try {
             return switch (exchange.getRequestMethod()) {
-                case "GET" -> Answer.page(pages.ofScripts());
+                case "GET" -> Answer.page(page);
                 case "POST" -> pasted(exchange.getRequestBody());
                 default -> Answer.refusal(405, "Only GET and POST are answered.");
             };
@@ -131,8 +133,10 @@ public final class PageServer implements AutoCloseable {
         } catch (IllegalArgumentException e) {
             return Answer.refusal(400, "That is not a form: " + e.getMessage());
         }
-        return Answer.page(
-                pages.ofPasted(form.getOrDefault("sql", ""), DialectNames.parse(form.getOrDefault("dialect", "hive"))));
+        Dialect dialect = DialectNames.parse(form.getOrDefault("dialect", "hive"));
+        synchronized (pasted) {
+            return Answer.page(pasted.of(form.getOrDefault("sql", ""), dialect));
+        }
     }
 
     @Override

@@ -42,6 +42,6 @@ final class PlanSteps {
                 step.dates().size(),
                 sql.size(),
                 texts.shown(reason),
-                Secrets.masked(String.join(";\n\n", sql) + ";"));
+                Redaction.masked(String.join(";\n\n", sql) + ";"));
     }
 }

@@ -25,10 +25,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One page that shows a warehouse's scripts: always their lineage and findings, and whatever else is added.
  *
- * <pre>{@code String html = new Report("shop", loaded, Catalog.EMPTY, false).withPlan(plan, range).html();}</pre>
+ * <pre>{@code String html = new Report(loaded, Catalog.EMPTY, false).withPlan(plan, range).html("shop");}</pre>
  */
 public final class Report {
-    private final String title;
     private final List<ParsedScript> scripts;
     private final Catalog schema;
     private final Findings findings;
@@ -40,8 +39,7 @@ public final class Report {
     private PageData.@Nullable Paste paste;
 
     /** The last two are as {@link Checker} takes them. */
-    public Report(String title, Scripts.Loaded loaded, Catalog schema, boolean spellingKnown) {
-        this.title = title;
+    public Report(Scripts.Loaded loaded, Catalog schema, boolean spellingKnown) {
         this.scripts = ParsedScript.all(loaded.scripts());
         this.schema = schema;
         this.findings = new Checker(schema, spellingKnown).check(scripts, loaded.unreadable());
@@ -81,7 +79,7 @@ public final class Report {
         return this;
     }
 
-    public String html() {
+    public String html(String title) {
         Lineage lineage = Lineage.of(scripts, schema, options);
         Catalog catalog =
                 Catalogs.withDeclared(schema, scripts, options.defaultDatabase().orElse(TableName.DEFAULT_DATABASE));
@@ -110,7 +108,6 @@ public final class Report {
                 tables.all(),
                 flows,
                 links.links(),
-                links.phrases(),
                 found,
                 plan,
                 impact,

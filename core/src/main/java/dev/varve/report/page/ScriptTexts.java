@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -62,7 +63,8 @@ final class ScriptTexts {
 
     /** A message without secrets, and without the path to the scripts' folder, which is the author's own business. */
     String shown(String message) {
-        return Secrets.masked(folder.length() > 1 ? message.replace(" " + folder, " ") : message);
+        return Redaction.masked(
+                folder.length() > 1 ? message.replaceAll("(?<!\\S)" + Pattern.quote(folder), "") : message);
     }
 
     /** To be asked last, once every place is known. */
@@ -75,7 +77,7 @@ final class ScriptTexts {
 
     private String text(ParsedScript parsed) {
         Script script = parsed.script();
-        String text = Secrets.masked(script.source().text());
+        String text = Redaction.masked(script.source().text());
         if (!script.name().toLowerCase(Locale.ROOT).endsWith(".sh")) {
             return text;
         }

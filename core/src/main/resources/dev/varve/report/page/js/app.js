@@ -58,7 +58,7 @@ const App = (() => {
   });
   addEventListener('hashchange', render);
 
-  document.title = `${Model.title} · Varve`;
+  document.title = Model.title ? `${Model.title} · Varve` : 'Varve';
   show(byId('title'), Model.title);
   show(byId('tabs'), [...tabs.values()]);
   render();

@@ -33,18 +33,18 @@ const Code = (() => {
 
   const lineAt = (script, offset) => linesOf(script).findLast((line) => line.start <= offset);
 
-  function render(line, place) {
-    const from = Math.max(0, (place?.start ?? 0) - line.start);
-    const to = (place?.end ?? 0) - line.start;
+  function render(line, [, start, end] = [0, 0, 0]) {
+    const from = Math.max(0, start - line.start);
+    const to = end - line.start;
     const attributes = { 'data-number': line.number };
     if (to <= from || from >= line.text.length) return h('div.line', attributes, coloured(line.text));
     const [before, marked, after] = [[0, from], [from, to], [to]].map((ends) => coloured(line.text.slice(...ends)));
     return h('div.line.lit', attributes, before, h('mark', marked), after);
   }
 
-  /** The line without the indent that it shares with the others, and cut to what is near the place. */
-  function narrowed(line, indent, place) {
-    const from = Math.max(indent, Math.min(place.start - line.start, line.text.length) - EXCERPT_WIDTH / 2);
+  /** The line without the indent that it shares with the others, and cut to what is near the offset. */
+  function narrowed(line, indent, start) {
+    const from = Math.max(indent, Math.min(start - line.start, line.text.length) - EXCERPT_WIDTH / 2);
     const [open, close] = [from > indent ? '…' : '', line.text.length > from + EXCERPT_WIDTH ? '…' : ''];
     const text = open + line.text.slice(from, from + EXCERPT_WIDTH) + close;
     return { number: line.number, start: line.start + from - open.length, text };
@@ -52,25 +52,28 @@ const Code = (() => {
 
   const frame = (caption, lines) => h('figure.code', h('figcaption', caption), h('div.lines', lines));
 
+  const lineOf = ([script, start]) => lineAt(Model.scripts[script], start).number;
+
   function linkTo(place) {
-    const script = Model.scripts[place.script];
-    const { number } = lineAt(script, place.start);
-    return h('a.clip', { href: Route.toScript(script, number), title: script.name }, `${script.name}:${number}`);
+    const [script, line] = [Model.scripts[place[0]], lineOf(place)];
+    return h('a', { href: Route.toScript(script, line) }, `${script.name}:${line}`);
+  }
+
+  function linesAround(place) {
+    const [script, start, end] = place;
+    const first = lineOf(place);
+    const last = Math.min(lineOf([script, Math.max(start, end - 1)]), first + EXCERPT_LINES - 1);
+    const lines = linesOf(Model.scripts[script]).slice(first - 1, last);
+    const indent = Math.min(...lines.map((line) => Math.max(0, line.text.search(/\S/))));
+    return lines.map((line) => render(narrowed(line, indent, start), place));
   }
 
   return {
-    coloured,
     linkTo,
-    lineOf: (place) => lineAt(Model.scripts[place.script], place.start).number,
+    lineOf,
 
-    excerpt(place) {
-      const script = Model.scripts[place.script];
-      const first = lineAt(script, place.start).number;
-      const last = Math.min(lineAt(script, Math.max(place.start, place.end - 1)).number, first + EXCERPT_LINES - 1);
-      const lines = linesOf(script).slice(first - 1, last);
-      const indent = Math.min(...lines.map((line) => Math.max(0, line.text.search(/\S/))));
-      return frame(linkTo(place), lines.map((line) => render(narrowed(line, indent, place), place)));
-    },
+    /** The lines of one or more places in a script. */
+    excerpt: (...places) => frame(linkTo(places[0]), places.map(linesAround)),
 
     /** `notes` maps a line's number to what stands below it. Runs of blank lines, as shell code leaves, shrink to one. */
     whole(caption, script, notes = new Map()) {

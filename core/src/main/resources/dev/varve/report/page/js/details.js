@@ -18,7 +18,7 @@ const Details = (() => {
   }
 
   const neighbour = (table, flow) =>
-    h('a.row', { href: Route.toTable(table), title: table.name }, h('span.clip', table.name), flow.window && h('span.badge', flow.window));
+    h('a.row', { href: Route.toTable(table) }, h('span.name', table.name), flow.window && h('span.badge', flow.window));
 
   function ofTable(table) {
     const calendar = Model.calendar(table);
@@ -34,14 +34,10 @@ const Details = (() => {
 
   function derivation(link, table, column) {
     const name = table && (column ? `${table.name}.${column.name}` : `rows of ${table.name}`);
-    const excerpt = link.place && Code.excerpt(link.place);
-    // Through subqueries, the whole expression is more than the line shows.
-    const adds = link.expression && !excerpt?.textContent.includes(link.expression);
     return h(
       'div.derivation',
-      h('div.row', name ? h('a.clip', { href: Route.toColumn(table, column), title: name }, name) : h('span.clip', 'a constant'), h(`span.badge${link.direct ? '.direct' : ''}`, link.role)),
-      adds && h('code.expression', Code.coloured(link.expression)),
-      excerpt,
+      h('div.row', name ? h('a.name', { href: Route.toColumn(table, column) }, name) : h('span.name', 'a constant'), h(`span.badge${link.direct ? '.direct' : ''}`, link.role)),
+      link.places.length > 0 && Code.excerpt(...link.places),
     );
   }
 

@@ -26,7 +26,7 @@ const Findings = (() => {
     const script = Model.script(state.script);
     if (!script) return h('p.empty', 'This page has no such script.');
     const notes = Model.findings
-      .filter((finding) => Model.scripts[finding.place?.script] === script)
+      .filter((finding) => Model.scripts[finding.place?.[0]] === script)
       .map((finding) => ({ place: finding.place, element: h(`div.note.${finding.severity}`, headline(finding), advice(finding)) }));
     const code = Code.whole(count(notes.length, 'finding'), script, groupBy(notes, (note) => Code.lineOf(note.place)));
     code.querySelector(`[data-number="${Number(state.line)}"]`)?.classList.add('lit', 'target');

@@ -4,7 +4,6 @@ const Graph = (() => {
   const MAX_FITTED_ZOOM = 1.2;
   const STEP = 60;
   let cy;
-  let drawing;
 
   function styles() {
     const [surface, text, accent, wire] = ['--surface', '--text', '--accent', '--wire'].map(Theme.value);
@@ -74,7 +73,6 @@ const Graph = (() => {
   }
 
   function fit() {
-    cy.resize();
     cy.fit(undefined, 24);
     if (cy.zoom() > MAX_FITTED_ZOOM) cy.zoom(MAX_FITTED_ZOOM).center();
   }
@@ -100,18 +98,18 @@ const Graph = (() => {
     });
     container.addEventListener('keydown', (event) => KEYS[event.key]?.());
     document.addEventListener('themechange', () => cy.style(styles()));
-    addEventListener('resize', () => container.offsetParent && fit());
+    addEventListener('resize', () => container.offsetParent && cy.resize() && fit());
   }
 
   return {
     fit,
     zoom,
     cytoscape: () => cy,
-    drawing: () => drawing,
 
     draw(scene) {
       if (!cy) start();
-      drawing = Layout(scene);
+      cy.resize();
+      const drawing = Layout(scene, cy.width() / cy.height());
       cy.batch(() => {
         cy.elements().remove();
         cy.add([

@@ -1,8 +1,9 @@
 // Gives a scene its geometry: dagre puts the cards in layers, with each database's in one box.
 
 const Layout = (() => {
-  const HEAD = 34;
-  const ROW = 24;
+  const HEAD = 30;
+  const ROW = 22;
+  const MAX_SPREAD = 1.6;
   const PADDING = 14;
   const MAX_TEXT = 250;
   const ruler = document.createElement('canvas').getContext('2d');
@@ -34,7 +35,7 @@ const Layout = (() => {
 
   function layered(cards, wires) {
     const graph = new dagre.graphlib.Graph({ compound: true });
-    graph.setGraph({ rankdir: 'LR', nodesep: 22, edgesep: 16, ranksep: 16 });
+    graph.setGraph({ rankdir: 'LR', nodesep: 12, edgesep: 14, ranksep: 16 });
     for (const card of cards) {
       graph.setNode(`t${card.table.id}`, card);
       graph.setNode(`d${card.table.database}`, {});
@@ -45,6 +46,14 @@ const Layout = (() => {
     }
     dagre.layout(graph);
     return graph;
+  }
+
+  /** A tall graph leaves width unused, which its wires can have. */
+  function spread(graph, aspect) {
+    const { width, height } = graph.graph();
+    const factor = Math.min(MAX_SPREAD, Math.max(1, (0.9 * aspect * height) / width));
+    const points = [...graph.nodes().map((id) => graph.node(id)), ...graph.edges().flatMap((id) => graph.edge(id).points)];
+    points.forEach((point) => (point.x *= factor));
   }
 
   function boxAround(cards) {
@@ -81,9 +90,10 @@ const Layout = (() => {
     return { ...wire, start, end, controls: [{ x: out, y: start.y }, { x: out, y: below }, { x: (out + back) / 2, y: below }, { x: back, y: below }, { x: back, y: end.y }] };
   }
 
-  return function lay(scene) {
+  return function lay(scene, aspect) {
     const cards = scene.cards.map((card) => sized(card, scene.wires));
     const graph = layered(cards, scene.wires);
+    spread(graph, aspect);
     const layers = groupBy(cards, (card) => Math.round(card.x));
     for (const card of cards) {
       card.width = Math.max(...layers.get(Math.round(card.x)).map((other) => other.width));

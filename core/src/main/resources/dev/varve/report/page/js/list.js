@@ -11,7 +11,7 @@ const TableList = (() => {
   function build() {
     groups = [...Model.databases].map(([database, tables]) => {
       const tally = h('span.muted');
-      tables.forEach((table) => entries.set(table, h('a.row.clip', { href: Route.toTable(table), title: table.comment || table.name }, table.name)));
+      tables.forEach((table) => entries.set(table, h('a.row', { href: Route.toTable(table), title: table.comment || null }, table.name)));
       return { tables, tally, element: h('section', h('h3', dot(tables[0]), h('span.clip', database), tally), tables.map((table) => entries.get(table))) };
     });
     show(list, groups.map((group) => group.element), nothing);
@@ -29,6 +29,7 @@ const TableList = (() => {
         return matches;
       });
       tally.textContent = grouped(found.length);
+      element.style.setProperty('--tables', found.length);
       element.hidden = found.length === 0;
     }
     nothing.hidden = groups.some((group) => !group.element.hidden);

@@ -16,17 +16,16 @@ const Model = (() => {
     flow.from.outputs.push(flow);
     flow.to.inputs.push(flow);
   }
-  // A link's column is an index into its table's columns. A constant has no table; a filter's target has no column.
-  for (const [from, fromColumn, to, toColumn, role, expression, script, start, end] of data.links) {
+  // A constant has no table, and a filter's target has no column. A place is [script, start, end].
+  for (const [from, fromColumn, to, toColumn, role, places] of data.links) {
     const link = {
       from: tables[from],
       fromColumn: tables[from]?.columns[fromColumn],
       to: tables[to],
       toColumn: tables[to].columns[toColumn],
-      role: data.phrases[role],
-      direct: GIVES_VALUE.has(data.phrases[role]),
-      expression: data.phrases[expression],
-      place: script < 0 ? null : { script, start, end },
+      role,
+      direct: GIVES_VALUE.has(role),
+      places,
     };
     link.from?.linksOut.push(link);
     link.to.linksIn.push(link);

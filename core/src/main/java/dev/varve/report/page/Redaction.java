@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A page gets mailed, so what looks like a password is starred out. The length stays, and with it every offset. */
-final class Secrets {
+final class Redaction {
     private static final String NAME =
             "(?:password|passwd|pwd|secret|token|credentials?|access[._-]?(?:key|id))[\\w.-]{0,40}";
     private static final String QUOTED = "'[^'\\n]*'|\"[^\"\\n]*\"";
@@ -26,7 +26,7 @@ final class Secrets {
             .map(shape -> Pattern.compile(shape, Pattern.CASE_INSENSITIVE))
             .toList();
 
-    private Secrets() {}
+    private Redaction() {}
 
     static String masked(String text) {
         char[] characters = text.toCharArray();

@@ -1,0 +1,283 @@
+package dev.varve.cli;
+
+import static dev.varve.cli.Invocation.varve;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+import org.w3c.dom.Document;
+
+/** Clicks through the page in a real browser. After each test the console must be silent and the network unused. */
+@Tag("browser")
+class ReportPageTest {
+    private static final Path SHOP = resource("/report/shop");
+    private static final String HOSTILE = "</script><img src=x onerror=alert(1)><!--{{data}}";
+
+    @TempDir
+    static Path folder;
+
+    private static Browser browser;
+    private static String shop;
+
+    @BeforeAll
+    static void start() {
+        browser = new Browser(folder);
+        shop = report(SHOP);
+    }
+
+    @AfterAll
+    static void stop() {
+        browser.close();
+    }
+
+    @AfterEach
+    void isSilentAndOffline() throws IOException {
+        assertThat(browser.consoleMessages()).isEmpty();
+        assertThat(browser.requests()).isEmpty();
+    }
+
+    @Test
+    void opensOnEveryTableInLayersWithTheirWindows() {
+        browser.open(shop);
+
+        assertThat(browser.texts("#tables a")).containsExactly("dw.city_day", "dw.running", "ods.orders", "报表.城市周报");
+        assertThat(labels(".box")).containsExactlyInAnyOrder("ods", "dw", "报表");
+        assertThat(
+                        browser.strings(
+                                "return Graph.cytoscape().nodes('.head').sort((a, b) => a.position('x') - b.position('x')).map(n => n.data('label'))"))
+                .startsWith("orders", "city_day");
+        assertThat(labels("edge")).containsExactlyInAnyOrder("d", "d", "d-6 .. d");
+        assertThat(labels(".remark")).containsExactly("reads itself: d-1");
+    }
+
+    @Test
+    void aTableShowsItsColumnsAndComments() {
+        browser.open(shop);
+
+        browser.clickInGraph("orders");
+
+        assertThat(browser.text("#details header")).contains("orders", "每日新增订单");
+        assertThat(browser.texts("#details .column"))
+                .containsExactly(
+                        "idbigint订单号",
+                        "citystring城市",
+                        "amountdecimal(10,2)实付金额（元）",
+                        "statusstring",
+                        "dtpartitionstring");
+    }
+
+    @Test
+    void aColumnLightsItsPathsAndItsLine() {
+        browser.open(shop);
+
+        browser.click("#tables a", "dw.city_day");
+        browser.click("#details .column", "paid");
+
+        assertThat(wires(".direct"))
+                .containsExactlyInAnyOrder(
+                        "ods.orders.amount > dw.city_day.paid",
+                        "dw.city_day.paid > 报表.城市周报.销售额",
+                        "dw.city_day.paid > dw.running.paid");
+        assertThat(wires(".indirect")).contains("ods.orders.status > dw.city_day");
+        assertThat(browser.texts("#details mark")).contains("sum(net)", "amount * 0.9", "status = '已支付'");
+        browser.click("#scope a", "Direct only");
+        assertThat(wires(".indirect")).isEmpty();
+        browser.clickInGraph("销售额");
+        assertThat(browser.text("#details header")).contains("近七日销售额");
+        browser.click("#details figcaption a", "week.sql:2");
+        assertThat(browser.text(".line.target")).isEqualTo("select city, sum(paid)");
+    }
+
+    @Test
+    void aLinkRestoresTheViewAndBackLeavesIt() {
+        browser.open(shop);
+        browser.click("#tables a", "城市周报");
+        browser.click("#details .column", "销售额");
+        String link = browser.address();
+        List<String> wires = wires("");
+
+        browser.back();
+        assertThat(browser.text("#details h2")).isEqualTo("城市周报");
+        browser.open(link);
+
+        assertThat(browser.text("#details h2")).isEqualTo("销售额");
+        assertThat(wires("")).isNotEmpty().isEqualTo(wires);
+        browser.open(shop + "#view=nope&table=gone&column=x&depth=constructor");
+        assertThat(labels(".head")).hasSize(4);
+    }
+
+    @Test
+    void worksFromTheKeyboard() {
+        browser.open(shop);
+
+        browser.press("/", "实付");
+        assertThat(browser.texts("#tables a")).containsExactly("ods.orders");
+        browser.press(Keys.ARROW_DOWN, Keys.ENTER);
+        assertThat(browser.text("#details h2")).isEqualTo("orders");
+        double fitted = zoom();
+        browser.press("+");
+        assertThat(zoom()).isGreaterThan(fitted);
+        browser.press("f");
+        assertThat(zoom()).isEqualTo(fitted);
+        browser.press(Keys.ESCAPE);
+        assertThat(browser.texts("#details h2")).isEmpty();
+        browser.press("2");
+        assertThat(browser.text("#sheet h2")).isEqualTo("Findings");
+    }
+
+    @Test
+    void findingsStandAtTheirLines() {
+        browser.open(shop);
+
+        browser.click("#tabs a", "Findings");
+        browser.click("#sheet nav a", "null-comparison");
+        assertThat(browser.texts("article mark")).containsExactly("city <> null");
+        browser.click("article a", "city_day.sql:7");
+
+        assertThat(browser.text(".line.target + .note")).contains("null-comparison", "city is not null");
+    }
+
+    @Test
+    void theThemeReachesTheGraph() {
+        browser.open(shop);
+        String colours =
+                "return [getComputedStyle(document.body).color, Graph.cytoscape().nodes('.head').style('color')].map(c => c.replaceAll(' ', ''))";
+        List<String> before = browser.strings(colours);
+
+        browser.click("#theme", "");
+
+        List<String> after = browser.strings(colours);
+        assertThat(after.get(0)).isEqualTo(after.get(1)).isNotEqualTo(before.get(0));
+    }
+
+    @Test
+    void exportsSvgAndPng() throws Exception {
+        browser.open(shop);
+
+        browser.click("#export-svg", "");
+        browser.click("#export-png", "");
+
+        Document svg = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(downloaded("lineage.svg"));
+        assertThat(svg.getDocumentElement().getTextContent()).contains("城市周报", "orders", "d-6 .. d");
+        assertThat(ImageIO.read(downloaded("lineage.png")).getWidth()).isGreaterThan(600);
+    }
+
+    @Test
+    void aLargeGraphOpensOnANeighbourhood() throws IOException {
+        String chain = IntStream.range(0, 200)
+                .mapToObj(i -> "insert overwrite table dw.t" + (i + 1) + " select a from dw.t" + i + ";")
+                .collect(Collectors.joining("\n"));
+        browser.open(report(Files.writeString(folder.resolve("chain.sql"), chain)));
+
+        assertThat(labels(".head")).hasSize(3);
+        browser.press("/", "t100", Keys.ENTER);
+        browser.click("#scope a", "2 steps");
+        assertThat(labels(".head")).containsExactlyInAnyOrder("t98", "t99", "t100", "t101", "t102");
+        browser.click("#scope a", "End to end");
+        assertThat(browser.text("#caption")).contains("30 of 201 tables", "171 more");
+    }
+
+    @Test
+    void hostileNamesStayText() throws IOException {
+        Path scripts = Files.createDirectory(folder.resolve("<b onclick=alert(1)>"));
+        Files.writeString(scripts.resolve("<svg onload=alert(1)>.sql"), """
+                create table `__proto__`.`@` (`@` string comment '@') comment '@';
+                insert into `__proto__`.`@` select concat(`<i>`, '@') from `"]`.`constructor` where `@` = null; -- @
+                """.replace("@", HOSTILE));
+        browser.open(report(scripts));
+
+        browser.click("#tables a", HOSTILE);
+        assertThat(browser.texts("#details h2, #details header p, #details small"))
+                .containsExactly("__proto__", HOSTILE, HOSTILE, HOSTILE);
+        browser.click("#details .column", HOSTILE);
+        assertThat(browser.texts("#details mark")).contains("concat(`<i>`, '" + HOSTILE + "')");
+        assertThat(browser.texts("img, b, i")).isEmpty();
+        browser.click("#tabs a", "Findings");
+        browser.click("article a", "<svg onload");
+        assertThat(browser.text("#sheet .lines")).contains("-- " + HOSTILE);
+        assertThat(browser.texts("img, b, i, #sheet svg")).isEmpty();
+    }
+
+    @Test
+    void theServedPageTracesPastedSql() throws IOException {
+        Process server = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "lineage",
+                        SHOP.toString(),
+                        "-g",
+                        "-p",
+                        "0")
+                .redirectErrorStream(true)
+                .start();
+        try {
+            String address = server.inputReader(UTF_8).readLine().split(" ")[1];
+            browser.open(address);
+            assertThat(browser.texts("#tables a")).contains("ods.orders");
+
+            browser.click("#tabs a", "Paste SQL");
+            browser.find("textarea").sendKeys("insert into dw.新表 select a + 1 as b from ods.s");
+            browser.click("form button", "Show lineage");
+            browser.find("#tables a[href$='ods.s']");
+
+            assertThat(browser.texts("#tables a")).containsExactly("dw.新表", "ods.s");
+            assertThat(browser.requests()).containsOnly(address);
+        } finally {
+            server.destroy();
+        }
+    }
+
+    private static String report(Object... arguments) {
+        Path page = folder.resolve(Arrays.hashCode(arguments) + ".html");
+        Invocation call = varve(Stream.concat(Stream.of("report", "-o", page), Stream.of(arguments))
+                .toArray());
+        assertThat(call.code()).as(call.err()).isZero();
+        return page.toUri().toString();
+    }
+
+    private static List<String> labels(String selector) {
+        return browser.strings("return Graph.cytoscape().elements(args[0]).map(each => each.data('label'))", selector);
+    }
+
+    private static List<String> wires(String selector) {
+        return browser.strings(
+                "return Graph.cytoscape().edges('edge' + args[0]).map(e => e.source().data('title') + ' > ' + e.target().data('title'))",
+                selector);
+    }
+
+    private static double zoom() {
+        return ((Number) browser.run("return Graph.cytoscape().zoom()")).doubleValue();
+    }
+
+    private static File downloaded(String name) throws InterruptedException {
+        File file = folder.resolve(name).toFile();
+        for (int tries = 0; tries < 300 && file.length() == 0; tries++) {
+            Thread.sleep(100);
+        }
+        return file;
+    }
+
+    private static Path resource(String name) {
+        return Path.of(URI.create(ReportPageTest.class.getResource(name).toString()));
+    }
+}
