@@ -1,0 +1,114 @@
+package dev.varve.engine.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.varve.engine.ConnectionSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+
+/** A server behind a driver in a jar of its own. It records what it is sent, and answers as a test tells it. */
+final class MockServer implements AutoCloseable {
+    /** Gives a statement's rows, of one column, or fails it. */
+    @FunctionalInterface
+    interface Answers {
+        List<String> to(String sql) throws SQLException;
+    }
+
+    final List<String> urls = new ArrayList<>();
+    final List<String> received = new ArrayList<>();
+    final Properties login = new Properties();
+    Answers answers = sql -> List.of();
+
+    private final Path jar;
+    private final String product;
+    private int session;
+
+    MockServer(Path folder, String product) throws IOException {
+        this.jar = folder.resolve("driver.jar");
+        this.product = product;
+        String entry = ForwardingDriver.class.getName().replace('.', '/') + ".class";
+        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar));
+                InputStream code = ForwardingDriver.class.getResourceAsStream("/" + entry)) {
+            out.putNextEntry(new JarEntry(entry));
+            code.transferTo(out);
+            out.putNextEntry(new JarEntry("META-INF/services/java.sql.Driver"));
+            out.write(ForwardingDriver.class.getName().getBytes(UTF_8));
+        }
+        System.getProperties()
+                .put(ForwardingDriver.PROPERTY, (BiFunction<String, Properties, Connection>) this::connect);
+    }
+
+    ConnectionSettings settings(String url) {
+        return new ConnectionSettings(url, null, "ann", "env-secret", jar);
+    }
+
+    /** Ends the session that is open. */
+    SQLException dropLink() {
+        session++;
+        return new SQLException("Connection reset", "08S01");
+    }
+
+    private Connection connect(String url, Properties properties) {
+        urls.add(url);
+        login.putAll(properties);
+        int own = ++session;
+        return fake(Connection.class, (self, method, arguments) -> switch (method.getName()) {
+            case "isValid" -> own == session;
+            case "getCatalog" -> "project";
+            case "getMetaData" -> fake(DatabaseMetaData.class, (metadata, asked, none) -> product);
+            case "createStatement" -> statement();
+            default -> null;
+        });
+    }
+
+    private java.sql.Statement statement() {
+        List<String> rows = new ArrayList<>();
+        return fake(java.sql.Statement.class, (self, method, arguments) -> switch (method.getName()) {
+            case "execute" -> {
+                received.add((String) arguments[0]);
+                yield rows.addAll(answers.to((String) arguments[0]));
+            }
+            case "getUpdateCount" -> -1;
+            case "getResultSet" -> result(rows.iterator());
+            default -> null;
+        });
+    }
+
+    private static ResultSet result(Iterator<String> rows) {
+        AtomicReference<String> row = new AtomicReference<>();
+        return fake(ResultSet.class, (self, method, arguments) -> switch (method.getName()) {
+            case "getMetaData" -> fake(ResultSetMetaData.class, (metadata, asked, none) -> 1);
+            case "next" -> {
+                row.set(rows.hasNext() ? rows.next() : null);
+                yield row.get() != null;
+            }
+            default -> row.get();
+        });
+    }
+
+    private static <T> T fake(Class<T> type, InvocationHandler handler) {
+        return type.cast(Proxy.newProxyInstance(MockServer.class.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+
+    @Override
+    public void close() {
+        System.getProperties().remove(ForwardingDriver.PROPERTY);
+    }
+}
