@@ -26,7 +26,11 @@ public final class Secrets {
             values.add(password);
             values.add(URLEncoder.encode(password, UTF_8));
         }
-        OPTION.matcher(url).results().forEach(option -> values.add(option.group(2)));
+        // A question mark ends one of Hive's options, but is part of the value in other URLs.
+        OPTION.matcher(url).results().forEach(option -> {
+            values.add(option.group(2));
+            values.add(option.group(2).replaceFirst("\\?.*", ""));
+        });
         USER_PART.matcher(url).results().forEach(part -> values.add(part.group().replaceAll("^[^:/]*[:/]?|@$", "")));
         values.removeIf(value -> value.matches("|true|false"));
         values.sort(Comparator.comparing(String::length).reversed());
