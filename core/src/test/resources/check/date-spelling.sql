@@ -7,8 +7,9 @@ select 1 from t where dt between '20240101' and '${dt}'; -- ! date-spelling
 create table t (a int) partitioned by (dt string comment 'yyyymmdd');
 select 1 from t where dt > '2024-01-01'; -- ! date-spelling: comment
 == a function that cannot read it [on=20240229]
-select date_sub('${dt}', 1); -- ! date-spelling: NULL
+select date_sub('${dt}', 1); -- ! date-spelling: cannot read
+select datediff(seen, '20170101') from t; -- ! date-spelling: cannot read
 == quiet: the same, or not yet decided
 insert overwrite table t partition (dt = '${dt}') select 1;
 select date_sub('${dt}', 1) from t where dt > '20240101' and dt <= '${dt}';
-select 1 from other where dt > '20240101';
+select unix_timestamp('${dt}', 'yyyyMMdd') from other where dt > '20240101';

@@ -54,11 +54,18 @@ public final class DateSpellings {
 
     private final Dialect dialect;
     private final UnaryOperator<String> fill;
+    private final boolean typedDatesToo;
 
     /** @param fill replaces each {@code ${key}} by its value on some date */
     public DateSpellings(Dialect dialect, UnaryOperator<String> fill) {
+        this(dialect, fill, false);
+    }
+
+    /** @param typedDatesToo whether {@link #misread} also looks at dates that no parameter gives */
+    public DateSpellings(Dialect dialect, UnaryOperator<String> fill, boolean typedDatesToo) {
         this.dialect = dialect;
         this.fill = fill;
+        this.typedDatesToo = typedDatesToo;
     }
 
     public static DateSpellings of(ScriptFootprint script, RunDate date) {
@@ -165,7 +172,7 @@ public final class DateSpellings {
     }
 
     private Optional<String> dateText(Expr expr) {
-        return Parameters.occurIn(expr)
+        return typedDatesToo || Parameters.occurIn(expr)
                 ? Constants.evaluate(expr, dialect, fill)
                         .filter(value -> value.type() == DataType.Scalar.STRING)
                         .map(Value::text)

@@ -2,11 +2,16 @@ package dev.varve.check.facts;
 
 import dev.varve.bind.constant.Constants;
 import dev.varve.bind.constant.Value;
+import dev.varve.footprint.DateSpellings;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Span;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Node;
+import dev.varve.syntax.tree.Statement;
 import dev.varve.template.DateSpelling;
 import dev.varve.template.RunDate;
 import dev.varve.template.Script;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -45,13 +50,25 @@ public final class RunDates {
 
     /** False if the node holds a date that will be spelled as {@code --from} is, and no range was given. */
     public boolean isSpellingKnown(Node node) {
-        if (spellingKnown || !isIn(node)) {
-            return true;
+        String text = node.span().text();
+        return spellingKnown || !isIn(node) || fillCompactly(text).equals(fill(text));
+    }
+
+    /** The dates that a function cannot read, however {@code --from} may turn out to be spelled. */
+    public List<Diagnostic> misread(Statement statement) {
+        List<Diagnostic> found = new DateSpellings(script.dialect(), this::fill, true).misread(statement);
+        if (spellingKnown || found.isEmpty()) {
+            return found;
         }
+        List<Span> still = new DateSpellings(script.dialect(), this::fillCompactly, true)
+                .misread(statement).stream().map(Diagnostic::span).toList();
+        return found.stream().filter(problem -> still.contains(problem.span())).toList();
+    }
+
+    private String fillCompactly(String text) {
         if (compact == null) {
             compact = Script.of(script.source(), script.settings().withSpelling(DateSpelling.COMPACT));
         }
-        String text = node.span().text();
-        return compact.fill(text, SAMPLE).equals(fill(text));
+        return compact.fill(text, SAMPLE);
     }
 }

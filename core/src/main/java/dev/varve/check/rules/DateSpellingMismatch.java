@@ -6,10 +6,9 @@ import dev.varve.check.facts.RunDates;
 import dev.varve.check.facts.Spelling;
 import dev.varve.check.facts.StatementFacts;
 import dev.varve.source.Diagnostic;
-import dev.varve.source.Dialect;
+import dev.varve.source.Span;
 import dev.varve.syntax.tree.Expr;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,20 +18,6 @@ import java.util.stream.Stream;
  * of Hive and Spark answer NULL for 20240229.
  */
 final class DateSpellingMismatch implements StatementCheck {
-    /** Functions, and how many of their first arguments are dates. */
-    private static final Map<String, Integer> READS_DATES = Map.ofEntries(
-            Map.entry("datediff", 2),
-            Map.entry("months_between", 2),
-            Map.entry("date_add", 1),
-            Map.entry("date_sub", 1),
-            Map.entry("add_months", 1),
-            Map.entry("last_day", 1),
-            Map.entry("next_day", 1),
-            Map.entry("date_format", 1),
-            Map.entry("weekofyear", 1),
-            Map.entry("year", 1),
-            Map.entry("month", 1));
-
     @Override
     public String code() {
         return "date-spelling";
@@ -78,20 +63,13 @@ final class DateSpellingMismatch implements StatementCheck {
     }
 
     private Stream<Diagnostic> arguments(StatementFacts statement) {
-        if (statement.dialect() != Dialect.HIVE && statement.dialect() != Dialect.SPARK) {
-            return Stream.empty();
-        }
-        RunDates dates = statement.dates();
-        return statement
-                .all(Expr.Call.class)
-                .flatMap(call -> call.arguments().stream()
-                        .limit(READS_DATES.getOrDefault(call.name(), 0))
-                        .filter(date -> dates.sample(date).flatMap(Spelling::of).equals(Optional.of(Spelling.COMPACT)))
-                        .filter(dates::isSpellingKnown)
-                        .map(date -> warning("`" + call.name() + "` cannot read a date spelled " + Spelling.COMPACT
-                                        + " and gives NULL")
-                                .at(date.span())
-                                .help("write from_unixtime(unix_timestamp(" + Wording.text(date)
-                                        + ", 'yyyyMMdd'), 'yyyy-MM-dd')")));
+        // A date without quotes has a rule of its own.
+        List<Span> unquoted =
+                statement.all(Expr.Parameter.class).map(Expr::span).toList();
+        return statement.dates().misread(statement.statement()).stream()
+                .filter(problem -> !unquoted.contains(problem.span()))
+                .map(problem -> warning(problem.message())
+                        .label(problem.span(), problem.label())
+                        .help("convert it first, with the pattern that it is spelled in"));
     }
 }
