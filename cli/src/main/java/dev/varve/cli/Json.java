@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,8 @@ final class Json {
             json.writeNull();
         } else if (value instanceof Optional<?> optional) {
             write(optional.orElse(null));
+        } else if (value instanceof OptionalLong count) {
+            write(count.isPresent() ? count.getAsLong() : null);
         } else if (value instanceof Boolean truth) {
             json.writeBoolean(truth);
         } else if (value instanceof BigDecimal decimal) {

@@ -79,6 +79,11 @@ public interface Warehouse extends AutoCloseable {
      */
     default void awaitAbandonedWrite() {}
 
+    /** Whether an overwrite of its own input was cut off between two steps, so that only running it again completes it. */
+    default boolean isHalfWritten(TableName table, Statement.Insert insert) {
+        return false;
+    }
+
     /** Whether {@link #atomically} undoes everything, DDL included, when its work fails. */
     boolean hasTransactions();
 

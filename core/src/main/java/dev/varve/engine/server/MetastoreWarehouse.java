@@ -258,6 +258,13 @@ abstract class MetastoreWarehouse extends ServerWarehouse {
         }
     }
 
+    @Override
+    public boolean isHalfWritten(TableName table, Statement.Insert insert) {
+        return lookUp(table)
+                .filter(target -> new Stage(this, insert, target).isWaiting())
+                .isPresent();
+    }
+
     private TableSchema withQuery(TableSchema view) {
         Query query = Definitions.view(text(ask("show create table " + quote(view.name()))), dialect());
         return new TableSchema(view.name(), view.dataColumns(), view.partitionColumns(), view.comment(), query);

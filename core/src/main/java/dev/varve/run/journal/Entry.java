@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * One line of the journal. What the fields mean for each event is set out in docs/backfill.md.
  *
  * @param subject a script or, where a run starts, what it was asked to run
+ * @param statements positions in the script, from 0
  * @param digest names the SQL that ran or, where a run starts, the command
  * @param tables the tables written, as {@code database.table}
  * @param rows how many were written, where the engine says
@@ -25,24 +26,40 @@ public record Entry(
         Event event,
         String subject,
         List<RunDate> dates,
+        List<Integer> statements,
         String digest,
         List<String> tables,
         OptionalLong rows,
         String detail) {
     static final String FORMAT = "1";
-    static final List<String> COLUMNS =
-            List.of("format", "logged_at", "event", "subject", "dates", "digest", "written", "row_count", "detail");
+    static final List<String> COLUMNS = List.of(
+            "format",
+            "logged_at",
+            "event",
+            "subject",
+            "dates",
+            "statements",
+            "digest",
+            "written",
+            "row_count",
+            "detail");
 
     public enum Event {
         STARTED,
         /** A step of the attempt before this one that need not run again. */
         KEPT,
+        /** Names the column in which a script dates its rows. */
+        DATED,
         /** Private tables are about to be made. */
         SCRATCH,
+        /** They have been dropped. */
+        CLEANED,
         /** A write is about to be sent, and no transaction ties it to the journal. */
         INTENT,
         /** That write is known to have taken effect. */
         LANDED,
+        /** That write is known not to have. */
+        UNDONE,
         DONE,
         FAILED,
         FINISHED,
@@ -56,7 +73,7 @@ public record Entry(
 
     public static Entry of(Event event, String subject, List<RunDate> dates, String digest, List<String> tables) {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-        return new Entry(now, event, subject, dates, digest, tables, OptionalLong.empty(), "");
+        return new Entry(now, event, subject, dates, List.of(), digest, tables, OptionalLong.empty(), "");
     }
 
     public static Entry of(Event event) {
@@ -64,15 +81,19 @@ public record Entry(
     }
 
     public Entry as(Event other) {
-        return new Entry(at, other, subject, dates, digest, tables, rows, detail);
+        return new Entry(at, other, subject, dates, statements, digest, tables, rows, detail);
+    }
+
+    public Entry withStatements(List<Integer> positions) {
+        return new Entry(at, event, subject, dates, positions, digest, tables, rows, detail);
     }
 
     public Entry withRows(OptionalLong count) {
-        return new Entry(at, event, subject, dates, digest, tables, count, detail);
+        return new Entry(at, event, subject, dates, statements, digest, tables, count, detail);
     }
 
     public Entry withDetail(String text) {
-        return new Entry(at, event, subject, dates, digest, tables, rows, text);
+        return new Entry(at, event, subject, dates, statements, digest, tables, rows, text);
     }
 
     /** The values of {@link #COLUMNS}. None holds a line break, so a file's last whole line is its last whole entry. */
@@ -83,6 +104,7 @@ public record Entry(
                 event.toString(),
                 oneLine(subject),
                 dates.stream().map(RunDate::toString).collect(Collectors.joining(",")),
+                statements.stream().map(String::valueOf).collect(Collectors.joining(",")),
                 digest,
                 oneLine(String.join(",", tables)),
                 rows.isPresent() ? Long.toString(rows.getAsLong()) : "",
@@ -102,10 +124,11 @@ public record Entry(
                     Event.valueOf(fields.get(2).toUpperCase(Locale.ROOT)),
                     fields.get(3),
                     split(fields.get(4)).map(RunDate::parse).toList(),
-                    fields.get(5),
-                    split(fields.get(6)).toList(),
-                    fields.get(7).isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(fields.get(7))),
-                    fields.get(8));
+                    split(fields.get(5)).map(Integer::valueOf).toList(),
+                    fields.get(6),
+                    split(fields.get(7)).toList(),
+                    fields.get(8).isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(fields.get(8))),
+                    fields.get(9));
         } catch (DateTimeParseException | IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new VarveException(
                     Diagnostic.error("journal", place + " is damaged: " + e.getMessage())

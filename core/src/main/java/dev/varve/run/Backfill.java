@@ -1,0 +1,199 @@
+package dev.varve.run;
+
+import dev.varve.bind.TableName;
+import dev.varve.engine.Warehouse;
+import dev.varve.plan.Destination;
+import dev.varve.plan.Plan;
+import dev.varve.plan.Planner;
+import dev.varve.plan.Selection;
+import dev.varve.run.execute.Dispatcher;
+import dev.varve.run.execute.Patience;
+import dev.varve.run.execute.Run;
+import dev.varve.run.execute.Tally;
+import dev.varve.run.guard.EarlierRuns;
+import dev.varve.run.guard.Inspection;
+import dev.varve.run.journal.Digest;
+import dev.varve.run.journal.Entry;
+import dev.varve.run.journal.Entry.Event;
+import dev.varve.run.journal.Journal;
+import dev.varve.run.journal.Ledger;
+import dev.varve.run.journal.Locks;
+import dev.varve.run.journal.PastRun;
+import dev.varve.run.probe.Clearance;
+import dev.varve.run.status.DatedColumn;
+import dev.varve.run.task.Cancellation;
+import dev.varve.run.task.Progress;
+import dev.varve.run.task.Sessions;
+import dev.varve.run.task.Task;
+import dev.varve.source.Diagnostic;
+import dev.varve.template.DateRange;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
+
+/** Runs one plan: takes the locks, takes up an unfinished attempt, lets the guards look, and only then writes. */
+public final class Backfill {
+    private final Warehouse warehouse;
+    private final Ledger ledger;
+    private final RunOptions options;
+    private final RunListener listener;
+    private final Cancellation cancellation = new Cancellation();
+    private final Patience patience;
+
+    public Backfill(Warehouse warehouse, Ledger ledger, RunOptions options, RunListener listener) {
+        this.warehouse = warehouse;
+        this.ledger = ledger;
+        this.options = options;
+        this.listener = listener;
+        this.patience = new Patience(options.pause(), cancellation, listener);
+    }
+
+    /** Stops the statements that are running, and starts no more. Any thread may call it, and may have to again. */
+    public void cancel() {
+        cancellation.request();
+    }
+
+    /**
+     * Plans and runs. A statement that fails is reported in the summary.
+     *
+     * @throws VarveException if the run is refused, in which case nothing was written
+     */
+    public Summary run(List<Script> scripts, DateRange range, Selection selection) {
+        Instant start = Instant.now();
+        Planner planner = new Planner(Destination.of(warehouse));
+        Plan plan = patience.retrying(() -> planner.plan(scripts, range, selection));
+        plan.warnings().forEach(listener::note);
+        List<Task> steps = plan.steps().stream().map(Task::new).toList();
+        Set<TableName> written = written(steps);
+        Locks locks = patience.retrying(() -> ledger.lock(written));
+        try (locks;
+                Sessions sessions = new Sessions(warehouse)) {
+            Entry opening = opening(steps, range, written);
+            Prepared ready = patience.retrying(
+                    () -> cancellation.during(warehouse, () -> prepare(steps, range, planner, opening)));
+            Journal journal = ledger.journal();
+            List<Entry> entries = new ArrayList<>(List.of(opening));
+            Task.byScript(steps).forEach(script -> entries.addAll(DatedColumn.entries(script, range.step())));
+            entries.addAll(Resume.kept(steps, ready.progress));
+            Journal.Recorder recorder = journal.begin(entries);
+            Tally tally = new Tally();
+            boolean tied = journal.sharesTransactions() && warehouse.hasTransactions();
+            new Dispatcher(new Run(
+                            options,
+                            range,
+                            planner,
+                            sessions,
+                            recorder,
+                            tied,
+                            ready.progress,
+                            ready.clearance,
+                            tally,
+                            patience))
+                    .run(plan, ready.pending);
+            List<Task> wanted = ready.pending.stream().flatMap(List::stream).toList();
+            Summary summary = tally.summary(plan, wanted, ready.progress, Duration.between(start, Instant.now()));
+            Event end = summary.outcome() == Summary.Outcome.FINISHED ? Event.FINISHED : Event.STOPPED;
+            recorder.record(
+                    warehouse,
+                    Entry.of(end)
+                            .withRows(summary.rows())
+                            .withDetail(summary.outcome().toString()));
+            return summary;
+        }
+    }
+
+    /** @param pending what is left of each step of the plan */
+    private record Prepared(Progress progress, List<List<Task>> pending, Clearance clearance) {}
+
+    private Prepared prepare(List<Task> steps, DateRange range, Planner planner, Entry opening) {
+        Journal journal = ledger.journal();
+        List<PastRun> runs = journal.runs();
+        Progress progress = resume(journal, runs, opening, steps);
+        if (!journal.sharesTransactions()) {
+            Leftovers.drop(warehouse, journal, runs, opening.tables());
+        }
+        BiPredicate<Task, RunDate> isWanted = wanted(steps, range, progress);
+        List<Task> wanted = new ArrayList<>();
+        List<List<Task>> pending = new ArrayList<>();
+        for (Task step : steps) {
+            List<RunDate> dates = step.dates().stream()
+                    .filter(date -> isWanted.test(step, date))
+                    .toList();
+            wanted.addAll(step.only(dates, planner));
+            pending.add(step.only(
+                    dates.stream().filter(date -> !progress.isDone(step, date)).toList(), planner));
+        }
+        Inspection inspection = new Inspection(
+                warehouse, range, wanted, progress, options, cancellation, new EarlierRuns(journal, runs));
+        return new Prepared(progress, pending, inspection.approve());
+    }
+
+    private Progress resume(Journal journal, List<PastRun> runs, Entry opening, List<Task> steps) {
+        int last = runs.size() - 1;
+        while (last >= 0 && !runs.get(last).start().digest().equals(opening.digest())) {
+            last--;
+        }
+        if (last < 0 || runs.get(last).isFinished() || options.has(RunOptions.Flag.RESTART)) {
+            return new Progress();
+        }
+        Progress progress = new Resume(warehouse, journal, options, listener)
+                .from(runs.get(last), runs.subList(last + 1, runs.size()), steps);
+        if (!Resume.kept(steps, progress).isEmpty()) {
+            listener.note(Diagnostic.note(
+                    "resume",
+                    "taking up run " + runs.get(last).number() + " where it stopped; --restart would start over"));
+        }
+        return progress;
+    }
+
+    private BiPredicate<Task, RunDate> wanted(List<Task> steps, DateRange range, Progress progress) {
+        if (!options.has(RunOptions.Flag.MISSING)) {
+            return (step, date) -> true;
+        }
+        Map<Script, Set<RunDate>> gaps = new HashMap<>();
+        for (Task script : Task.byScript(steps)) {
+            Set<RunDate> dates = new HashSet<>(Gaps.of(script, warehouse, range.step()));
+            script.dates().stream()
+                    .filter(date -> !progress.landed(script, date).isEmpty())
+                    .forEach(dates::add);
+            gaps.put(script.script(), dates);
+        }
+        return (step, date) -> gaps.getOrDefault(step.script(), Set.of()).contains(date);
+    }
+
+    private static Set<TableName> written(List<Task> steps) {
+        Set<TableName> tables = new TreeSet<>();
+        for (Task step : steps) {
+            tables.addAll(step.tables(step.accesses().stream()
+                    .filter(access -> access.kind().writes() && !step.isTemporary(access))
+                    .toList()));
+        }
+        return tables;
+    }
+
+    /** Two commands are the same if they run the same scripts for the same range, however they are told to go about it. */
+    private Entry opening(List<Task> steps, DateRange range, Set<TableName> written) {
+        List<String> scripts =
+                steps.stream().map(Task::subject).distinct().sorted().toList();
+        List<String> command = new ArrayList<>(
+                List.of(warehouse.database(), range.toString(), range.step().toString()));
+        command.addAll(scripts);
+        String subject = scripts.size() == 1 ? scripts.get(0) : Words.count(scripts.size(), "script");
+        return Entry.of(
+                        Event.STARTED,
+                        subject,
+                        List.of(range.from(), range.to()),
+                        Digest.of(command),
+                        written.stream().map(TableName::toString).toList())
+                .withDetail("backfill");
+    }
+}

@@ -1,0 +1,65 @@
+package dev.varve.run;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableSchema;
+import dev.varve.engine.Warehouse;
+import dev.varve.footprint.Access;
+import dev.varve.footprint.Region;
+import dev.varve.run.probe.Census;
+import dev.varve.run.probe.Slice;
+import dev.varve.run.task.Task;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
+import dev.varve.template.RunDate;
+import dev.varve.template.Step;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** {@code --missing}: the dates for which a script's target has nothing. */
+final class Gaps {
+    private Gaps() {}
+
+    /** A partition that exists counts as there, even if it is empty. Anything else must hold a row. */
+    static Set<RunDate> of(Task script, Warehouse warehouse, Step step) {
+        Set<RunDate> missing = new TreeSet<>();
+        for (Access write : script.fills()) {
+            Map<RunDate, Slice> slices = new LinkedHashMap<>();
+            script.dates().forEach(date -> slices.put(date, Slice.of(script.on(write, date))));
+            boolean dated =
+                    Slice.ownedBy(script, write, script.step().from(), step).isPresent();
+            if (!dated && write.kind().onlyAdds()) {
+                throw new VarveException(
+                        Diagnostic.error("missing", "--missing cannot tell which dates " + write.table() + " has")
+                                .label(write.span(), "no column says which date a row is from"));
+            }
+            Predicate<Slice> present = presence(write, slices.values(), warehouse);
+            slices.forEach((date, slice) -> {
+                if (!present.test(slice)) {
+                    missing.add(date);
+                }
+            });
+        }
+        return missing;
+    }
+
+    private static Predicate<Slice> presence(Access write, Collection<Slice> slices, Warehouse warehouse) {
+        Set<String> keys = warehouse.catalog().table(write.table()).stream()
+                .flatMap(schema -> schema.partitionColumns().stream())
+                .map(TableSchema.Column::name)
+                .collect(Collectors.toSet());
+        if (!write.kind().onlyAdds() && !keys.isEmpty() && keys.containsAll(write.datedColumns())) {
+            List<Partition> partitions = warehouse.partitions(write.table());
+            List<Region> regions =
+                    partitions.stream().map(Region::of).filter(Region::exact).toList();
+            return slice -> regions.stream().anyMatch(slice.region()::overlaps);
+        }
+        Map<Slice, Long> counts = Census.of(warehouse, slices);
+        return slice -> counts.getOrDefault(slice, 0L) > 0;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.varve.run;
+
+import dev.varve.engine.Warehouse;
+import dev.varve.run.journal.Entry;
+import dev.varve.run.journal.Entry.Event;
+import dev.varve.run.journal.Journal;
+import dev.varve.run.journal.PastRun;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.tree.Statement;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Drops the scratch tables of runs that were killed. */
+final class Leftovers {
+    private Leftovers() {}
+
+    /**
+     * A run that shares a table with the caller, who holds its lock, is no longer running. Only the latest run on each
+     * table is looked at, since it did the same for those before it.
+     */
+    static void drop(Warehouse warehouse, Journal journal, List<PastRun> runs, Collection<String> locked) {
+        Set<String> unseen = new HashSet<>(locked);
+        for (int i = runs.size() - 1; i >= 0 && !unseen.isEmpty(); i--) {
+            PastRun run = runs.get(i);
+            if (unseen.removeAll(Set.copyOf(run.start().tables()))) {
+                remaining(journal.entries(run)).stream()
+                        .map(sql -> Parser.statement(sql, warehouse.dialect()))
+                        .filter(Statement.Drop.class::isInstance)
+                        .forEach(warehouse::execute);
+            }
+        }
+    }
+
+    private static List<String> remaining(List<Entry> entries) {
+        Map<String, Set<String>> byUnit = new LinkedHashMap<>();
+        for (Entry entry : entries) {
+            String unit = entry.subject() + entry.digest();
+            if (entry.event() == Event.SCRATCH) {
+                byUnit.computeIfAbsent(unit, key -> new LinkedHashSet<>()).add(entry.detail());
+            } else if (entry.event() == Event.CLEANED) {
+                byUnit.remove(unit);
+            }
+        }
+        return byUnit.values().stream().flatMap(Set::stream).toList();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.varve.run;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.template.RunDate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+
+/**
+ * How a run ended. Every date of every script is in exactly one of its script's lists.
+ *
+ * @param days the dates for which this run finished some script
+ * @param statements how many of the scripts' statements, or the fused ones that stand for them, took effect
+ * @param rows those written to the scripts' results, unless the engine does not say
+ */
+public record Summary(
+        Outcome outcome,
+        int days,
+        long statements,
+        OptionalLong rows,
+        Duration elapsed,
+        List<Account> scripts,
+        List<Diagnostic> failures) {
+    public enum Outcome {
+        FINISHED,
+        FAILED,
+        CANCELLED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * @param fused those of {@code done} that ran fused
+     * @param kept finished by an earlier attempt, or not missing
+     * @param notRun left for the next attempt, because of a failure or a cancellation
+     */
+    public record Account(
+            String script,
+            List<RunDate> done,
+            int fused,
+            List<RunDate> kept,
+            List<RunDate> failed,
+            List<RunDate> notRun) {}
+}

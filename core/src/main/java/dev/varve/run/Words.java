@@ -1,0 +1,37 @@
+package dev.varve.run;
+
+import dev.varve.template.RunDate;
+import dev.varve.template.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Counts and dates, as messages word them. */
+public final class Words {
+    private static final int STRETCHES_SHOWN = 6;
+
+    private Words() {}
+
+    public static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    /** Ascending dates, with consecutive days run together. */
+    public static String dates(List<RunDate> dates) {
+        List<String> stretches = new ArrayList<>();
+        for (int first = 0, last = 0; last < dates.size(); last++) {
+            if (last + 1 == dates.size() || !isNext(dates.get(last), dates.get(last + 1))) {
+                stretches.add(first == last ? dates.get(last).toString() : dates.get(first) + " .. " + dates.get(last));
+                first = last + 1;
+            }
+        }
+        return stretches.size() <= STRETCHES_SHOWN
+                ? String.join(", ", stretches)
+                : String.join(", ", stretches.subList(0, STRETCHES_SHOWN)) + ", and more up to "
+                        + dates.get(dates.size() - 1);
+    }
+
+    private static boolean isNext(RunDate date, RunDate next) {
+        return next.equals(date.plus(1, Step.DAY)) || next.equals(date.plus(1, Step.HOUR));
+    }
+}

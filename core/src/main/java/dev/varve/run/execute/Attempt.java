@@ -1,0 +1,258 @@
+package dev.varve.run.execute;
+
+import dev.varve.engine.EngineException;
+import dev.varve.engine.EngineException.Fault;
+import dev.varve.engine.Warehouse;
+import dev.varve.footprint.Access;
+import dev.varve.fuse.FusedStatement;
+import dev.varve.run.journal.Entry;
+import dev.varve.run.journal.Entry.Event;
+import dev.varve.run.probe.Witness;
+import dev.varve.run.task.Replay;
+import dev.varve.run.task.Sender;
+import dev.varve.run.task.Task;
+import dev.varve.run.task.Transactions;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Statement;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * One try at one unit, in one session. With transactions the unit is one write. Without them each statement is, and
+ * unless the journal commits with it, a write is announced before it is sent and confirmed after.
+ */
+final class Attempt {
+    private final Run run;
+    private final Task task;
+    private final Scratch scratch;
+    private final Warehouse session;
+    private final List<Batch> batches;
+    private final Set<String> filled = new LinkedHashSet<>();
+    private OptionalLong rows = OptionalLong.of(0);
+    private int sent;
+
+    Attempt(Run run, Task task, Scratch scratch, Warehouse session) {
+        this.run = run;
+        this.task = task;
+        this.scratch = scratch;
+        this.session = session;
+        List<Integer> landed = run.progress().landed(task, task.step().from());
+        List<Batch> all = Batch.of(task, scratch.statements(session), scratch);
+        this.batches = landed.isEmpty() ? all : remaining(all, landed);
+    }
+
+    void run() {
+        if (!task.isAtomicOn(session)) {
+            statementByStatement();
+            recordDone();
+        } else if (run.journalIsTied()) {
+            session.atomically(() -> {
+                whole();
+                recordDone();
+                return sent;
+            });
+        } else {
+            announced(task.step().statements(), () -> session.atomically(this::whole));
+            recordDone();
+        }
+        run.progress().add(task, task.step().statements());
+        run.tally().done(task, sent, rows);
+    }
+
+    private List<Batch> remaining(List<Batch> all, List<Integer> landed) {
+        List<Batch> remaining = all.stream()
+                .filter(batch -> batch.positions().isEmpty() || !landed.containsAll(batch.positions()))
+                .toList();
+        Replay replay = new Replay(task);
+        Optional<Access> spoiler = task.outputs().stream()
+                .filter(write -> landed.contains(write.statement()) && replay.spoilsTemporaryTable(write))
+                .findFirst();
+        if (spoiler.isPresent()
+                && remaining.stream().anyMatch(batch -> !batch.positions().isEmpty())) {
+            throw new VarveException(Diagnostic.error("resume", "the script cannot be taken up where it stopped")
+                    .label(spoiler.get().span(), "this has changed what a lost temporary table was made from")
+                    .help("put the table right, then run with --restart"));
+        }
+        return remaining;
+    }
+
+    private int whole() {
+        prepare();
+        batches.forEach(this::send);
+        scratch.cleanup().forEach(session::execute);
+        return sent;
+    }
+
+    private void statementByStatement() {
+        List<Statement> drops = scratch.cleanupAfterFailure(session);
+        Printer printer = Printer.canonical(session.dialect());
+        drops.forEach(drop -> record(task.entry(Event.SCRATCH, List.of()).withDetail(printer.print(drop))));
+        try {
+            prepare();
+            for (Batch batch : batches) {
+                if (batch.positions().isEmpty()) {
+                    repeatable(() -> send(batch));
+                } else {
+                    announced(batch.positions(), () -> send(batch));
+                    landed(batch.positions());
+                }
+            }
+        } catch (VarveException e) {
+            clean(drops, drops);
+            throw e;
+        }
+        clean(scratch.cleanup(), drops);
+    }
+
+    private void prepare() {
+        repeatable(() -> run.cancellation().during(session, () -> {
+            scratch.prepare(session);
+            run.clearance().clear(task, run.progress(), session);
+            return sent;
+        }));
+    }
+
+    /** A table that cannot be dropped now stays in the journal, and the next run on these tables drops it. */
+    private void clean(List<Statement> drops, List<Statement> announced) {
+        try {
+            drops.forEach(session::execute);
+            if (!announced.isEmpty()) {
+                record(task.entry(Event.CLEANED, List.of()));
+            }
+        } catch (EngineException e) {
+            run.listener()
+                    .note(Diagnostic.warning(
+                            "scratch",
+                            "a scratch table is left until the next run: "
+                                    + e.diagnostics().get(0).message()));
+        }
+    }
+
+    private void send(Batch batch) {
+        for (FusedStatement next : batch.statements()) {
+            // The unit's transaction takes the place of the script's own.
+            if (Transactions.isBracket(next.statement()) && task.isAtomicOn(session)) {
+                continue;
+            }
+            OptionalLong written =
+                    run.cancellation().during(session, () -> Sender.send(session, next, UnaryOperator.identity()));
+            sent++;
+            if (!(next.statement() instanceof Statement.Delete)) {
+                count(batch, written);
+            }
+        }
+    }
+
+    private void count(Batch batch, OptionalLong written) {
+        List<Access> fills = task.fills().stream()
+                .filter(fill -> batch.positions().contains(fill.statement()))
+                .toList();
+        if (!fills.isEmpty()) {
+            rows = Sender.plus(rows, written);
+            if (written.orElse(1) > 0) {
+                fills.forEach(fill -> filled.add(fill.table().toString()));
+            }
+        }
+    }
+
+    /** Where it does not matter whether the work landed, losing the link is a passing fault. */
+    private static void repeatable(Runnable work) {
+        try {
+            work.run();
+        } catch (EngineException e) {
+            throw e.fault() == Fault.UNKNOWN_OUTCOME ? passing(e) : e;
+        }
+    }
+
+    private static EngineException passing(EngineException failure) {
+        return new EngineException(Fault.PASSING, failure.diagnostics().get(0));
+    }
+
+    /** Returns if the write landed. Otherwise the journal is left saying that it did not, or that nobody knows. */
+    private void announced(List<Integer> positions, Runnable write) {
+        Witness witness = new Witness(task, positions);
+        String before = run.cancellation().during(session, () -> witness.look(session));
+        Entry intent = task.entry(Event.INTENT, positions).withDetail(before);
+        record(intent);
+        try {
+            write.run();
+        } catch (VarveException e) {
+            Fault fault = EngineException.faultOf(e);
+            if (e instanceof EngineException lost && fault == Fault.UNKNOWN_OUTCOME) {
+                settle(witness, intent, lost);
+                return;
+            }
+            if (task.isAtomicOn(session) || fault == Fault.PASSING || fault == Fault.SESSION_LOST) {
+                record(intent.as(Event.UNDONE));
+            } else if (fault != Fault.CANCELLED) {
+                checkRejected(witness, intent, e);
+            }
+            throw e;
+        }
+    }
+
+    private void settle(Witness witness, Entry intent, EngineException lost) {
+        Witness.Verdict verdict;
+        try {
+            verdict = run.patience().retrying(() -> witness.judge(session, intent.detail()));
+        } catch (EngineException unreachable) {
+            throw unreachable.fault() == Fault.CANCELLED ? unreachable : inDoubt(lost);
+        }
+        if (verdict == Witness.Verdict.REPEATABLE) {
+            record(intent.as(Event.UNDONE));
+            throw passing(lost);
+        }
+        if (verdict != Witness.Verdict.LANDED) {
+            throw inDoubt(lost);
+        }
+        rows = OptionalLong.empty();
+        run.listener()
+                .note(Diagnostic.note("settled", "the link was lost during " + task + ", but the write had landed"));
+    }
+
+    /** Hive can fail after it has moved the files into place, and Spark between the branches of a multi-insert. */
+    private void checkRejected(Witness witness, Entry intent, VarveException rejection) {
+        Witness.Verdict verdict;
+        try {
+            verdict = witness.isBlind() ? Witness.Verdict.UNCHANGED : witness.judge(session, intent.detail());
+        } catch (EngineException unreachable) {
+            throw inDoubt(rejection);
+        }
+        if (verdict == Witness.Verdict.UNKNOWN) {
+            throw inDoubt(rejection);
+        }
+        if (verdict == Witness.Verdict.LANDED) {
+            landed(intent.statements());
+        } else {
+            record(intent.as(Event.UNDONE));
+        }
+    }
+
+    private static EngineException inDoubt(VarveException cause) {
+        Diagnostic why = cause.diagnostics().get(0);
+        return new EngineException(
+                Fault.UNKNOWN_OUTCOME,
+                Diagnostic.error("unknown-outcome", "it is unknown whether this write landed: " + why.message())
+                        .at(why.span())
+                        .help("it was not retried; once the server is no longer running it, repeat the command"));
+    }
+
+    private void landed(List<Integer> positions) {
+        record(task.entry(Event.LANDED, positions));
+        run.progress().add(task, positions);
+    }
+
+    private void recordDone() {
+        record(task.entry(Event.DONE, task.step().statements()).withRows(rows).withDetail(String.join(",", filled)));
+    }
+
+    private void record(Entry entry) {
+        run.journal().record(session, entry);
+    }
+}

@@ -1,0 +1,159 @@
+package dev.varve.run.execute;
+
+import dev.varve.footprint.Access;
+import dev.varve.footprint.Footprint;
+import dev.varve.plan.Plan;
+import dev.varve.plan.PlanStep;
+import dev.varve.run.probe.Slice;
+import dev.varve.run.task.Task;
+import dev.varve.source.DeepStack;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
+/** Hands a run's units out in the plan's order, side by side where {@code --jobs} and their footprints allow. */
+public final class Dispatcher {
+    private final Run run;
+    private final Performer performer;
+
+    /** What is left of one step of the plan. */
+    private static final class Lane {
+        final List<Integer> after;
+        final Deque<Task> waiting = new ArrayDeque<>();
+        int running;
+
+        Lane(PlanStep step, List<Task> tasks) {
+            after = step.after();
+            tasks.forEach(task -> waiting.addAll(task.units()));
+        }
+    }
+
+    /** @param shared the footprints on tables that other sessions can see */
+    private record Job(Lane lane, Task unit, boolean privately, List<Footprint> shared) {
+        static Job next(Lane lane) {
+            Task unit = lane.waiting.element();
+            // The last date uses the script's own working tables, which then end as the loop leaves them.
+            boolean privately = lane.waiting.size() > 1 && Scratch.canBePrivate(unit);
+            List<Access> shared = unit.accesses().stream()
+                    .filter(access -> !unit.isTemporary(access))
+                    .filter(access -> !privately || !unit.isWorking(access) || access.hasDatedName())
+                    .toList();
+            return new Job(lane, unit, privately, unit.footprints(shared));
+        }
+
+        /** Two appends to the same rows collide too: a count could not tell which of them landed. */
+        boolean collidesWith(Job other) {
+            return unit.hasBarrier()
+                    || other.unit.hasBarrier()
+                    || shared.stream()
+                            .anyMatch(mine -> other.shared.stream()
+                                    .anyMatch(theirs -> mine.table().equals(theirs.table())
+                                            && (mine.kind().writes()
+                                                    || theirs.kind().writes())
+                                            && Slice.of(mine).overlaps(Slice.of(theirs))));
+        }
+    }
+
+    public Dispatcher(Run run) {
+        this.run = run;
+        this.performer = new Performer(run);
+    }
+
+    /** @param pending for each step of the plan, what remains to be run of it */
+    public void run(Plan plan, List<List<Task>> pending) {
+        List<Lane> lanes = IntStream.range(0, pending.size())
+                .mapToObj(position -> new Lane(plan.steps().get(position), pending.get(position)))
+                .toList();
+        run.listener()
+                .started(lanes.stream().mapToInt(lane -> lane.waiting.size()).sum());
+        if (run.options().jobs() > 1) {
+            sideBySide(lanes);
+            return;
+        }
+        for (Lane lane : lanes) {
+            while (!lane.waiting.isEmpty() && !performer.hasStopped()) {
+                performer.perform(lane.waiting.remove(), false);
+                run.listener().advanced();
+            }
+        }
+    }
+
+    private void sideBySide(List<Lane> lanes) {
+        ExecutorService threads = Executors.newCachedThreadPool();
+        CompletionService<Job> ended = new ExecutorCompletionService<>(threads);
+        List<Job> running = new ArrayList<>();
+        try {
+            while (true) {
+                Optional<Job> next = running.size() < run.options().jobs() && !performer.hasStopped()
+                        ? ready(lanes, running)
+                        : Optional.empty();
+                if (next.isPresent()) {
+                    Job job = next.get();
+                    job.lane.waiting.remove();
+                    job.lane.running++;
+                    running.add(job);
+                    ended.submit(() -> DeepStack.call(() -> performer.perform(job.unit, job.privately)), job);
+                } else if (running.isEmpty()) {
+                    return;
+                } else {
+                    Job job = await(ended);
+                    running.remove(job);
+                    job.lane.running--;
+                    run.listener().advanced();
+                }
+            }
+        } finally {
+            finish(threads);
+        }
+    }
+
+    private static Optional<Job> ready(List<Lane> lanes, List<Job> running) {
+        boolean[] over = new boolean[lanes.size()];
+        for (int position = 0; position < lanes.size(); position++) {
+            Lane lane = lanes.get(position);
+            boolean open = lane.after.stream().allMatch(earlier -> over[earlier]);
+            over[position] = open && lane.waiting.isEmpty() && lane.running == 0;
+            if (open && !lane.waiting.isEmpty()) {
+                Job job = Job.next(lane);
+                if (running.stream().noneMatch(job::collidesWith)) {
+                    return Optional.of(job);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Job await(CompletionService<Job> ended) {
+        try {
+            return ended.take().get();
+        } catch (ExecutionException e) {
+            run.cancellation().request();
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
+        } catch (InterruptedException e) {
+            run.cancellation().request();
+            return await(ended);
+        }
+    }
+
+    /** The locks must outlast every statement. */
+    private static void finish(ExecutorService threads) {
+        threads.shutdown();
+        try {
+            threads.awaitTermination(Long.MAX_VALUE, TimeUnit.DAYS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

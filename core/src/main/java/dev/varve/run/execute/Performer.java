@@ -1,0 +1,165 @@
+package dev.varve.run.execute;
+
+import dev.varve.engine.EngineException;
+import dev.varve.engine.EngineException.Fault;
+import dev.varve.engine.Warehouse;
+import dev.varve.run.RunOptions;
+import dev.varve.run.journal.Entry.Event;
+import dev.varve.run.task.Claims;
+import dev.varve.run.task.Replay;
+import dev.varve.run.task.Task;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** Sees a unit through: retries it, halves it to find the date at fault, and accounts for what cannot be run. */
+final class Performer {
+    private final Run run;
+    private final Claims unfinished = new Claims();
+    private final Set<Script> unfusable = ConcurrentHashMap.newKeySet();
+
+    Performer(Run run) {
+        this.run = run;
+    }
+
+    boolean hasStopped() {
+        return run.cancellation().isRequested()
+                || (run.tally().hasFailures() && !run.options().has(RunOptions.Flag.KEEP_GOING));
+    }
+
+    /** Gives whether every date of the unit was done. */
+    boolean perform(Task unit, boolean privately) {
+        if (hasStopped()) {
+            return false;
+        }
+        if (unfinished.precede(unit)) {
+            performUnblocked(unit);
+            return false;
+        }
+        run.listener().running(unit.toString());
+        try {
+            if (unit.isFused() && !canRunFused(unit)) {
+                return performAll(unit.eachDate());
+            }
+            if (unit.isFused() && run.options().verify() > 0) {
+                inSession(unit, session -> new Verification(run, unit, session).check());
+            }
+            inSession(unit, session -> new Attempt(run, unit, new Scratch(unit, privately), session).run());
+            return true;
+        } catch (Verification.Mismatch e) {
+            return fail(unit, e);
+        } catch (VarveException e) {
+            Fault fault = EngineException.faultOf(e);
+            if (unit.isFused() && (fault == Fault.REJECTED || fault == Fault.RESOURCE)) {
+                return narrow(unit, e);
+            }
+            return fault != Fault.CANCELLED && fail(unit, e);
+        }
+    }
+
+    private void inSession(Task unit, Consumer<Warehouse> work) {
+        run.patience().retrying(() -> {
+            Warehouse session = run.sessions().lend(unit);
+            try {
+                work.accept(session);
+                return unit;
+            } finally {
+                run.sessions().takeBack(session, unit);
+            }
+        });
+    }
+
+    private boolean canRunFused(Task unit) {
+        List<Integer> landed = run.progress().landed(unit, unit.step().from());
+        if (unfusable.contains(unit.script())
+                || !unit.dates().stream()
+                        .allMatch(date -> run.progress().landed(unit, date).equals(landed))) {
+            return false;
+        }
+        if (run.sessions().haveTransactions()) {
+            return true;
+        }
+        Replay replay = new Replay(unit);
+        boolean resumable = replay.remakesWorkingTables()
+                && unit.outputs().stream()
+                        .noneMatch(write -> replay.changesInputOf(write, read -> read == write.statement()));
+        if (!resumable) {
+            run.listener()
+                    .note(Diagnostic.note(
+                            "daily",
+                            unit
+                                    + " runs day by day: it overwrites its own input, and without transactions a fused step"
+                                    + " that was cut off could not be taken up"));
+        }
+        return resumable;
+    }
+
+    /** A single date runs as it was written, so the error that the user sees is about their own statement. */
+    private boolean narrow(Task unit, VarveException failure) {
+        List<RunDate> dates = unit.dates();
+        int half = dates.size() / 2;
+        List<Task> parts = new ArrayList<>(unit.only(dates.subList(0, half), run.planner()));
+        parts.addAll(half == 0 ? unit.eachDate() : unit.only(dates.subList(half, dates.size()), run.planner()));
+        boolean done = performAll(parts);
+        if (done && EngineException.faultOf(failure) == Fault.REJECTED && unfusable.add(unit.script())) {
+            run.listener()
+                    .note(Diagnostic.warning(
+                            "fusion-failed",
+                            "the fused SQL of " + unit.script()
+                                    + " failed where its dates succeed one by one, so it runs day by day: "
+                                    + failure.diagnostics().get(0).message()));
+        }
+        return done;
+    }
+
+    /** Runs those of a unit's dates that wait for nothing that failed. */
+    private void performUnblocked(Task unit) {
+        List<RunDate> free = new ArrayList<>();
+        for (Task day : unit.eachDate()) {
+            if (unfinished.precede(day)) {
+                performAll(unit.only(List.copyOf(free), run.planner()));
+                free.clear();
+                unfinished.add(day);
+            } else {
+                free.addAll(day.dates());
+            }
+        }
+        performAll(free.size() == unit.dates().size() ? unit.eachDate() : unit.only(free, run.planner()));
+    }
+
+    private boolean performAll(List<Task> tasks) {
+        boolean done = true;
+        for (Task task : tasks) {
+            for (Task unit : task.units()) {
+                done &= perform(unit, false);
+            }
+        }
+        return done;
+    }
+
+    private boolean fail(Task unit, VarveException failure) {
+        List<Diagnostic> dated = failure.diagnostics().stream()
+                .map(why -> new Diagnostic(
+                        why.severity(), why.code(), unit + ": " + why.message(), why.span(), why.label(), why.help()))
+                .toList();
+        unfinished.add(unit);
+        run.tally().failed(unit, dated);
+        Warehouse session = run.sessions().lendAny();
+        try {
+            run.journal()
+                    .record(
+                            session,
+                            unit.entry(Event.FAILED, List.of())
+                                    .withDetail(failure.diagnostics().get(0).code()));
+        } finally {
+            run.sessions().takeBack(session);
+        }
+        return false;
+    }
+}

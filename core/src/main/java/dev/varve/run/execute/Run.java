@@ -1,0 +1,36 @@
+package dev.varve.run.execute;
+
+import dev.varve.plan.Planner;
+import dev.varve.run.RunListener;
+import dev.varve.run.RunOptions;
+import dev.varve.run.journal.Journal;
+import dev.varve.run.probe.Clearance;
+import dev.varve.run.task.Cancellation;
+import dev.varve.run.task.Progress;
+import dev.varve.run.task.Sessions;
+import dev.varve.template.DateRange;
+
+/**
+ * What the parts of one run share.
+ *
+ * @param journalIsTied whether the journal commits in the same transaction as the work
+ */
+public record Run(
+        RunOptions options,
+        DateRange range,
+        Planner planner,
+        Sessions sessions,
+        Journal.Recorder journal,
+        boolean journalIsTied,
+        Progress progress,
+        Clearance clearance,
+        Tally tally,
+        Patience patience) {
+    Cancellation cancellation() {
+        return patience.cancellation();
+    }
+
+    RunListener listener() {
+        return patience.listener();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.varve.run.execute;
+
+import dev.varve.bind.TableName;
+import dev.varve.engine.Warehouse;
+import dev.varve.footprint.Access;
+import dev.varve.run.probe.Census;
+import dev.varve.run.probe.Difference;
+import dev.varve.run.probe.Rehearsal;
+import dev.varve.run.probe.Results;
+import dev.varve.run.probe.Slice;
+import dev.varve.run.task.Task;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.tree.Query;
+import dev.varve.template.RunDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** {@code --verify}: computes a fused step, and some of its dates as written, into private tables, and compares them. */
+final class Verification {
+    private final Run run;
+    private final Task unit;
+    private final Warehouse session;
+
+    /** Unlike a rejected statement, this is not narrowed down and run another way. */
+    static final class Mismatch extends VarveException {
+        Mismatch(Diagnostic diagnostic) {
+            super(diagnostic);
+        }
+    }
+
+    Verification(Run run, Task unit, Warehouse session) {
+        this.run = run;
+        this.unit = unit;
+        this.session = session;
+    }
+
+    void check() {
+        if (!Rehearsal.isPossible(unit)) {
+            throw new Mismatch(
+                    Diagnostic.error("verify", "its writes cannot be sent to private tables, so it cannot be verified")
+                            .help("run without --verify, or with --no-fuse"));
+        }
+        try (Rehearsal fused = Rehearsal.of(unit, session, Map.of(), run.cancellation())) {
+            Set<RunDate> samples = samples(fused);
+            samples.forEach(date -> compare(fused, date));
+            run.listener()
+                    .note(Diagnostic.note(
+                            "verified",
+                            unit + " gives the daily rows on "
+                                    + samples.stream().map(RunDate::toString).collect(Collectors.joining(", "))));
+        }
+    }
+
+    /** The last date, the first, one that gets no rows, and then others evenly spread. */
+    private Set<RunDate> samples(Rehearsal fused) {
+        List<RunDate> dates = unit.dates();
+        int wanted = Math.min(run.options().verify(), dates.size());
+        Stream<RunDate> spread = IntStream.range(1, wanted).mapToObj(i -> dates.get(i * dates.size() / wanted));
+        return Stream.of(
+                        Stream.of(unit.step().to(), unit.step().from()),
+                        emptyDate(fused).stream(),
+                        spread,
+                        dates.stream())
+                .flatMap(Function.identity())
+                .distinct()
+                .limit(wanted)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private Optional<RunDate> emptyDate(Rehearsal fused) {
+        Map<Slice, RunDate> slices = new LinkedHashMap<>();
+        for (Access write : unit.fills()) {
+            unit.dates().forEach(date -> owned(write, date).ifPresent(slice -> slices.put(fused.written(slice), date)));
+        }
+        Map<Slice, Long> counts = Census.of(session, slices.keySet());
+        return slices.entrySet().stream()
+                .filter(slice -> counts.getOrDefault(slice.getKey(), 0L) == 0)
+                .map(Map.Entry::getValue)
+                .findFirst();
+    }
+
+    private void compare(Rehearsal fused, RunDate date) {
+        Task day = unit.daily(List.of(date));
+        try (Rehearsal daily = Rehearsal.of(day, session, tablesBefore(fused, date), run.cancellation())) {
+            for (Access write : unit.fills()) {
+                Slice slice = Slice.of(unit.on(write, date));
+                boolean shared = owned(write, date).isEmpty();
+                // Of rows that every date overwrites, only the last date's are there to compare.
+                if (shared
+                        && !write.kind().onlyAdds()
+                        && !date.equals(unit.step().to())) {
+                    continue;
+                }
+                boolean among = shared && !write.kind().clears();
+                List<Difference> differences =
+                        Results.compare(session, unit, write, daily.written(slice), fused.written(slice), among);
+                if (!differences.isEmpty()) {
+                    throw mismatch(write, date, differences);
+                }
+            }
+        }
+    }
+
+    /** The date may read what the step's earlier dates wrote. */
+    private Map<TableName, Query> tablesBefore(Rehearsal fused, RunDate date) {
+        List<Slice> earlier = new ArrayList<>();
+        for (Access write : unit.fills()) {
+            if (unit.accesses().stream()
+                    .anyMatch(read -> !read.kind().writes() && read.table().equals(write.table()))) {
+                unit.dates().stream()
+                        .filter(date::isAfter)
+                        .forEach(other -> owned(write, other).ifPresent(earlier::add));
+            }
+        }
+        return Slice.merge(earlier).stream().collect(Collectors.toMap(Slice::table, fused::tableWith));
+    }
+
+    private Optional<Slice> owned(Access write, RunDate date) {
+        return Slice.ownedBy(unit, write, date, run.range().step());
+    }
+
+    private static Mismatch mismatch(Access write, RunDate date, List<Difference> differences) {
+        StringBuilder message = new StringBuilder("the fused SQL differs from the daily SQL on " + date);
+        for (Difference difference : differences) {
+            long times = Math.abs(difference.surplus());
+            message.append(difference.surplus() > 0 ? "\n  only daily: " : "\n  only fused: ")
+                    .append(difference)
+                    .append(times > 1 ? " (" + times + " times)" : "");
+        }
+        return new Mismatch(Diagnostic.error("verify", message.toString())
+                .label(write.span(), "nothing was written here")
+                .help("--no-fuse runs the script as written")
+                .help("ties in ORDER BY or row_number() can also differ between any two runs"));
+    }
+}

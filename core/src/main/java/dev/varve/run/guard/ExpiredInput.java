@@ -1,0 +1,181 @@
+package dev.varve.run.guard;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableName;
+import dev.varve.engine.Warehouse;
+import dev.varve.footprint.Access;
+import dev.varve.footprint.Box;
+import dev.varve.footprint.Footprint;
+import dev.varve.footprint.Interval;
+import dev.varve.footprint.Scale;
+import dev.varve.run.Words;
+import dev.varve.run.probe.Census;
+import dev.varve.run.probe.Rehearsal;
+import dev.varve.run.probe.Results;
+import dev.varve.run.probe.Slice;
+import dev.varve.run.task.Task;
+import dev.varve.source.Diagnostic;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Refuses to recompute a date whose input has expired while its result is still there. Where only some of the date's
+ * sources have expired, one may just have started later than the others, so it must also lose rows to be refused.
+ */
+final class ExpiredInput {
+    private final Inspection run;
+    private final List<Task> scripts;
+    private final Map<Key, List<TableName>> known = new HashMap<>();
+
+    private record Key(Script script, RunDate date) {}
+
+    ExpiredInput(Inspection run) {
+        this.run = run;
+        this.scripts = run.scripts();
+    }
+
+    List<Diagnostic> refusals() {
+        return scripts.stream()
+                .filter(script -> !sources(script).isEmpty() && Rehearsal.isPossible(script))
+                .flatMap(script -> script.fills().stream().flatMap(write -> check(script, write).stream()))
+                .toList();
+    }
+
+    private Optional<Diagnostic> check(Task script, Access write) {
+        if (!write.hasDatedName() && !run.mayHoldRows(write.table())) {
+            return Optional.empty();
+        }
+        Map<RunDate, Slice> suspects = new LinkedHashMap<>();
+        for (RunDate date : run.pending(script, write)) {
+            if (expired(script, date).isEmpty()) {
+                break;
+            }
+            Slice.ownedBy(script, write, date, run.range().step()).ifPresent(slice -> suspects.put(date, slice));
+        }
+        Map<Slice, Long> held = Census.of(run.warehouse(), suspects.values());
+        suspects.values().removeIf(slice -> held.getOrDefault(slice, 0L) == 0);
+        List<RunDate> dates = List.copyOf(suspects.keySet());
+        for (Map.Entry<RunDate, Slice> suspect : suspects.entrySet()) {
+            RunDate date = suspect.getKey();
+            boolean wholly = expired(script, date).size() == sources(script).size();
+            boolean sampled = date.equals(dates.get(0)) || date.equals(dates.get(dates.size() - 1));
+            if ((wholly || sampled) && loses(script, write, date, suspect.getValue(), wholly)) {
+                long rows = held.values().stream().mapToLong(Long::longValue).sum();
+                return Optional.of(refusal(write, expired(script, date).get(0), dates, rows));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean loses(Task script, Access write, RunDate date, Slice slice, boolean wholly) {
+        Warehouse warehouse = run.warehouse();
+        try (Rehearsal rehearsal = run.rehearse(script, date)) {
+            Slice fresh = rehearsal.written(slice);
+            long rows = fresh.count(warehouse);
+            if (rows == 0 && (write.kind() == Footprint.Kind.DYNAMIC_OVERWRITE || !removesRows(script, write))) {
+                return false;
+            }
+            return wholly
+                    ? !Results.compare(warehouse, script, write, slice, fresh, false)
+                            .isEmpty()
+                    : rows < slice.count(warehouse);
+        }
+    }
+
+    private boolean removesRows(Task script, Access write) {
+        return !write.kind().onlyAdds()
+                || run.replaces()
+                || script.outputs().stream()
+                        .anyMatch(
+                                other -> other.kind().clears() && other.table().equals(write.table()));
+    }
+
+    /** The reads that pick partitions by date, by table. A cumulative table's own yesterday is no source. */
+    private Map<TableName, List<Access>> sources(Task script) {
+        Set<TableName> written = script.accesses().stream()
+                .filter(access -> access.kind().writes())
+                .map(Access::table)
+                .collect(Collectors.toSet());
+        return script.accesses().stream()
+                .filter(read ->
+                        !written.contains(read.table()) && !read.datedColumns().isEmpty())
+                .filter(read -> !Collections.disjoint(read.datedColumns(), run.partitionColumns(read.table())))
+                .collect(Collectors.groupingBy(Access::table, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    private List<TableName> expired(Task script, RunDate date) {
+        Key key = new Key(script.script(), date);
+        List<TableName> found = known.get(key);
+        if (found == null) {
+            known.put(key, List.of());
+            found = sources(script).entrySet().stream()
+                    .filter(source -> source.getValue().stream().allMatch(read -> isGone(script.on(read, date))))
+                    .map(Map.Entry::getKey)
+                    .toList();
+            known.put(key, found);
+        }
+        return found;
+    }
+
+    private boolean isGone(Footprint read) {
+        return !read.region().isEmpty()
+                && read.region().boxes().stream().allMatch(box -> isOlderThanAll(box, read.table()))
+                && !isRefilled(read);
+    }
+
+    private boolean isOlderThanAll(Box box, TableName table) {
+        return run.partitionColumns(table).stream().anyMatch(column -> {
+            Interval wanted = box.columns().get(column);
+            return wanted != null
+                    && wanted.hasEnd()
+                    && wanted.scale() != Scale.WORDS
+                    && wanted.scale() != Scale.SMALL
+                    && run.partitions(table).stream()
+                            .allMatch(partition ->
+                                    wanted.end().compareTo(partition.values().getOrDefault(column, "")) <= 0);
+        });
+    }
+
+    /** Whether this run writes the rows again, from input that is still there. */
+    private boolean isRefilled(Footprint read) {
+        for (Task script : scripts) {
+            for (Access write : script.fills()) {
+                if (write.table().equals(read.table())
+                        && script.dates().stream()
+                                .anyMatch(
+                                        date -> script.on(write, date).region().overlaps(read.region())
+                                                && (expired(script, date).isEmpty()
+                                                        || expired(script, date).size()
+                                                                < sources(script)
+                                                                        .size()))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private Diagnostic refusal(Access write, TableName source, List<RunDate> dates, long rows) {
+        String oldest = run.partitions(source).stream()
+                .map(Partition::toString)
+                .sorted()
+                .findFirst()
+                .map(partition -> "its oldest partition is " + partition)
+                .orElse("it has no partitions");
+        return Diagnostic.error(
+                        "data-loss",
+                        write.table() + " holds " + Words.count(rows, "row") + " for " + Words.dates(dates)
+                                + " that could not be computed again: the input in " + source + " is gone (" + oldest
+                                + ")")
+                .label(write.span(), "the new rows would differ")
+                .help("start the range after " + dates.get(dates.size() - 1) + ", or restore the input");
+    }
+}

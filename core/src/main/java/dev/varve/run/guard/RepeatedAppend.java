@@ -1,0 +1,193 @@
+package dev.varve.run.guard;
+
+import dev.varve.footprint.Access;
+import dev.varve.footprint.Footprint;
+import dev.varve.run.Words;
+import dev.varve.run.probe.Census;
+import dev.varve.run.probe.Clearance;
+import dev.varve.run.probe.Rehearsal;
+import dev.varve.run.probe.Results;
+import dev.varve.run.probe.Slice;
+import dev.varve.run.task.Replay;
+import dev.varve.run.task.Task;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Node;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Walk;
+import dev.varve.template.RunDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Keeps an append from landing twice. A date's rows are those with the date, and any other constants, that the append
+ * gives them. Where it gives them no date, the date's rows are computed and looked for in the target.
+ *
+ * @param clearance is told, under {@code --replace}, which rows to delete
+ */
+record RepeatedAppend(Inspection run, Clearance clearance) {
+    /** One date's run of one write. */
+    private record Turn(Task task, Access write, RunDate date, Footprint footprint) {}
+
+    List<Diagnostic> refusals() {
+        List<Diagnostic> refusals = new ArrayList<>();
+        for (Task script : run.scripts()) {
+            for (Access write : script.outputs()) {
+                if (write.kind().onlyAdds() && (write.hasDatedName() || run.mayHoldRows(write.table()))) {
+                    check(script, write).ifPresent(refusals::add);
+                }
+            }
+        }
+        return refusals;
+    }
+
+    private Optional<Diagnostic> check(Task script, Access write) {
+        List<Turn> turns = turns(write);
+        Map<Slice, Turn> dated = new LinkedHashMap<>();
+        List<RunDate> undated = new ArrayList<>();
+        for (RunDate date : run.pending(script, write)) {
+            Turn own = new Turn(script, write, date, script.on(write, date));
+            Optional<Slice> slice =
+                    Slice.ownedBy(script, write, date, run.range().step());
+            List<Turn> earlier = before(own, turns);
+            if (earlier.stream().anyMatch(turn -> empties(turn.footprint, own.footprint))) {
+                continue;
+            }
+            Turn first = earlier.stream()
+                    .filter(turn -> turn.write.kind().onlyAdds())
+                    .findFirst()
+                    .orElse(own);
+            if (slice.isEmpty()) {
+                undated.add(date);
+            } else if (!run.hasLanded(first.task, first.write, first.date)) {
+                dated.put(slice.get(), new Turn(first.task, first.write, first.date, own.footprint));
+            }
+        }
+        if (run.replaces()) {
+            dated.forEach((slice, turn) -> clearance.add(turn.task.script(), turn.write.statement(), turn.date, slice));
+        }
+        return (run.replaces() ? Optional.<Diagnostic>empty() : checkDated(script, write, dated))
+                .or(() -> checkUndated(script, write, undated));
+    }
+
+    /** The run's other writes to the append's table, and its own, in order. Empty if it is the only one. */
+    private List<Turn> turns(Access append) {
+        Predicate<Access> sameTable = write -> write.table().equals(append.table());
+        List<Turn> turns = new ArrayList<>();
+        if (run.scripts().stream()
+                        .flatMap(script -> script.outputs().stream())
+                        .filter(sameTable)
+                        .count()
+                > 1) {
+            for (Task task : run.planned()) {
+                List<Access> writes = task.outputs().stream().filter(sameTable).toList();
+                for (Task unit : task.units()) {
+                    writes.forEach(write ->
+                            unit.dates().forEach(date -> turns.add(new Turn(task, write, date, task.on(write, date)))));
+                }
+            }
+        }
+        return turns;
+    }
+
+    private static List<Turn> before(Turn own, List<Turn> turns) {
+        return turns.stream()
+                .takeWhile(turn -> !(turn.write.equals(own.write) && turn.date.equals(own.date)))
+                .filter(turn -> turn.footprint.table().equals(own.footprint.table())
+                        && turn.footprint.region().overlaps(own.footprint.region()))
+                .toList();
+    }
+
+    /** A DELETE that Varve cannot follow is taken for the script's own way of making a rerun safe. */
+    private static boolean empties(Footprint earlier, Footprint append) {
+        return earlier.kind() == Footprint.Kind.DELETE
+                || earlier.kind() == Footprint.Kind.DYNAMIC_OVERWRITE
+                || (earlier.kind().clears()
+                        && earlier.region().covers(Slice.of(append).region()));
+    }
+
+    private Optional<Diagnostic> checkDated(Task script, Access write, Map<Slice, Turn> slices) {
+        Map<Slice, Long> counts = Census.of(run.warehouse(), slices.keySet());
+        long rows = counts.values().stream().mapToLong(Long::longValue).sum();
+        List<RunDate> held = slices.entrySet().stream()
+                .filter(slice -> counts.getOrDefault(slice.getKey(), 0L) > 0)
+                .map(slice -> slice.getValue().date)
+                .distinct()
+                .sorted()
+                .toList();
+        if (held.isEmpty()
+                || (looksBeforeAdding(script, write)
+                        && samples(held).noneMatch(date -> repeats(script, write, date)))) {
+            return Optional.empty();
+        }
+        return Optional.of(Diagnostic.error(
+                        "already-appended",
+                        write.table() + " already holds " + Words.count(rows, "row") + " for " + Words.dates(held))
+                .label(write.span(), "this would add them again")
+                .help("--replace deletes those rows first; --missing runs only the other dates")
+                .help("if they are another script's rows, --append-again adds to them"));
+    }
+
+    private Optional<Diagnostic> checkUndated(Task script, Access write, List<RunDate> dates) {
+        if (dates.isEmpty()) {
+            return Optional.empty();
+        }
+        Set<RunDate> recorded =
+                looksBeforeAdding(script, write) ? Set.of() : run.earlier().datesOf(script, write.table());
+        // The run's own earlier dates may have added the very same rows.
+        boolean begun = run.pending(script, write).size() < script.dates().size();
+        return dates.stream()
+                .filter(recorded::contains)
+                .findFirst()
+                .or(() -> samples(begun || !Rehearsal.isPossible(script) ? List.of() : dates)
+                        .filter(date -> repeats(script, write, date))
+                        .findFirst())
+                .map(date -> Diagnostic.error("already-appended", write.table() + " already holds the rows for " + date)
+                        .label(write.span(), "this would add them again")
+                        .help(
+                                "no column says which date a row is from, so --replace cannot delete them: do that yourself,"
+                                        + " then add --append-again"));
+    }
+
+    /** An append that reads its target may be one that adds only what is not there yet. */
+    private static boolean looksBeforeAdding(Task script, Access write) {
+        return Rehearsal.isPossible(script)
+                && new Replay(script.daily(List.of(script.step().from())))
+                        .changesInputOf(write, read -> read <= write.statement())
+                && script.statements().stream()
+                        .anyMatch(bound -> Walk.any(bound.statement(), RepeatedAppend::isAbsenceTest));
+    }
+
+    private static boolean isAbsenceTest(Node node) {
+        return node instanceof Expr.Exists
+                || (node instanceof Expr.InQuery in && in.negated())
+                || (node instanceof Expr.Is is && !is.negated())
+                || (node instanceof Relation.Join join && join.kind() == Relation.Join.Kind.ANTI)
+                || (node instanceof Query.SetOperation set && set.operator() == Query.SetOperation.Operator.EXCEPT);
+    }
+
+    private static Stream<RunDate> samples(List<RunDate> dates) {
+        return dates.isEmpty()
+                ? Stream.empty()
+                : Stream.of(dates.get(0), dates.get(dates.size() / 2), dates.get(dates.size() - 1))
+                        .distinct();
+    }
+
+    /** Whether the date gives rows, and the target has them all. */
+    private boolean repeats(Task script, Access write, RunDate date) {
+        Slice target = Slice.of(script.on(write, date));
+        try (Rehearsal rehearsal = run.rehearse(script, date)) {
+            Slice fresh = rehearsal.written(target);
+            return fresh.hasRows(run.warehouse())
+                    && Results.compare(run.warehouse(), script, write, fresh, target, true)
+                            .isEmpty();
+        }
+    }
+}

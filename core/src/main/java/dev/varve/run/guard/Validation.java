@@ -1,0 +1,69 @@
+package dev.varve.run.guard;
+
+import dev.varve.engine.Warehouse;
+import dev.varve.footprint.Access;
+import dev.varve.footprint.Footprint;
+import dev.varve.run.probe.Queries;
+import dev.varve.run.task.Task;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds missing tables and functions before the first write. */
+final class Validation {
+    private Validation() {}
+
+    /** Scripts are checked in one sequence, since one may read a table that another creates. */
+    static void check(Inspection run) {
+        Warehouse warehouse = run.warehouse();
+        List<Statement> statements = new ArrayList<>();
+        for (Task script : run.scripts()) {
+            requireDialect(script.script(), warehouse);
+            boolean datedNames = script.accesses().stream().anyMatch(Access::hasDatedName);
+            script.dates().stream()
+                    .filter(date -> run.isUntouched(script, date))
+                    .limit(datedNames ? Long.MAX_VALUE : 1)
+                    .forEach(date -> {
+                        statements.addAll(script.rendered(date));
+                        statements.addAll(endOfSession(script, date, warehouse.database()));
+                    });
+        }
+        warehouse.validate(statements);
+    }
+
+    /** A server runs its own family's scripts as they are; the embedded warehouse translates one dialect at a time. */
+    private static void requireDialect(Script script, Warehouse warehouse) {
+        Set<Dialect> both = EnumSet.of(script.dialect(), warehouse.dialect());
+        boolean kin =
+                warehouse.kind() != Warehouse.Kind.EMBEDDED && both.equals(EnumSet.of(Dialect.HIVE, Dialect.SPARK));
+        if (both.size() > 1 && !kin) {
+            throw new VarveException(Diagnostic.error(
+                            "dialect",
+                            script + " is in " + script.dialect() + " SQL, but this run speaks " + warehouse.dialect())
+                    .help("one run takes one dialect; pick its scripts with --only or --exclude"));
+        }
+    }
+
+    private static List<Statement> endOfSession(Task script, RunDate date, String database) {
+        List<Statement> statements = new ArrayList<>();
+        for (Access access : script.accesses()) {
+            if (access.kind() == Footprint.Kind.CREATE && script.isTemporary(access)) {
+                boolean isView = script.statement(access.statement()).statement() instanceof Statement.CreateView;
+                statements.add(Queries.drop(script.on(access, date).table(), isView));
+            }
+        }
+        if (script.statements().stream().anyMatch(bound -> bound.statement() instanceof Statement.Use)) {
+            statements.add(new Statement.Use(Span.NONE, Name.quoted(database)));
+        }
+        return statements;
+    }
+}

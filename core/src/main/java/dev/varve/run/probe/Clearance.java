@@ -1,0 +1,78 @@
+package dev.varve.run.probe;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableName;
+import dev.varve.engine.Warehouse;
+import dev.varve.run.task.Progress;
+import dev.varve.run.task.Task;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Span;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The rows that {@code --replace} deletes. Each slice goes just before the first append that would add to it. */
+public final class Clearance {
+    private record Key(Script script, int statement, RunDate date) {}
+
+    private final Map<Key, List<Slice>> slices = new HashMap<>();
+
+    public void add(Script script, int statement, RunDate date, Slice slice) {
+        slices.computeIfAbsent(new Key(script, statement, date), key -> new ArrayList<>())
+                .add(slice);
+    }
+
+    /** Deletes what the task's appends replace, except those that have landed. It can be repeated. */
+    public void clear(Task task, Progress progress, Warehouse session) {
+        if (slices.isEmpty()) {
+            return;
+        }
+        List<Slice> due = new ArrayList<>();
+        for (RunDate date : task.dates()) {
+            List<Integer> landed = progress.landed(task, date);
+            task.step().statements().stream()
+                    .filter(statement -> !landed.contains(statement))
+                    .forEach(statement ->
+                            due.addAll(slices.getOrDefault(new Key(task.script(), statement, date), List.of())));
+        }
+        Map<TableName, List<Partition>> byValues = new LinkedHashMap<>();
+        List<Slice> periods = new ArrayList<>();
+        for (Slice slice : due) {
+            slice.partition()
+                    .ifPresentOrElse(
+                            values -> byValues.computeIfAbsent(slice.table(), table -> new ArrayList<>())
+                                    .add(values),
+                            () -> periods.add(slice));
+        }
+        byValues.forEach(session::delete);
+        Slice.merge(periods).stream().filter(slice -> slice.hasRows(session)).forEach(slice -> delete(slice, session));
+    }
+
+    private static void delete(Slice slice, Warehouse session) {
+        TableRef table = slice.table().ref();
+        if (session.kind() == Warehouse.Kind.EMBEDDED || !session.dialect().isHiveFamily()) {
+            session.execute(new Statement.Delete(Span.NONE, Sql.table(table, null), null, slice.condition()));
+        } else if (session.catalog()
+                .table(slice.table())
+                .orElseThrow()
+                .partitionColumns()
+                .isEmpty()) {
+            // Plain Hive tables have no DELETE: what is to stay is written back over them.
+            Query stays = Queries.all(slice.table()).withWhere(Queries.fails(slice.condition()));
+            session.execute(new Statement.Insert(Span.NONE, true, table, List.of(), false, List.of(), stays));
+        } else {
+            throw new VarveException(
+                    Diagnostic.error("replace", "--replace cannot delete a stretch of values from " + slice)
+                            .help("delete those rows yourself, then repeat the command"));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.varve.run.probe;
+
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.engine.RowReader;
+import dev.varve.engine.Warehouse;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.ColumnDefinition;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The few shapes of statement that probes are made of. */
+public final class Queries {
+    public static final Expr COUNT = Sql.call("count", Sql.STAR);
+
+    private static final int LONGEST_CHAIN = 100;
+
+    private Queries() {}
+
+    public static Expr column(String name) {
+        return Sql.column(Name.quoted(name));
+    }
+
+    public static Query.Select select(List<Expr> items, Relation from) {
+        return Query.Select.of(items.stream().map(SelectItem::of).toList(), from);
+    }
+
+    public static Query.Select all(TableName table) {
+        return select(List.of(Sql.STAR), Sql.table(table.ref(), null));
+    }
+
+    public static Query limit(Query query, int rows) {
+        return new Query.Ordered(Span.NONE, query, List.of(), List.of(), List.of(), Sql.number(rows), null);
+    }
+
+    /** OR, nested evenly: engines parse a chain of ORs into a tree as deep as the chain is long. */
+    public static Expr anyOf(List<Expr> conditions) {
+        int half = conditions.size() / 2;
+        return conditions.size() <= LONGEST_CHAIN
+                ? Sql.or(conditions)
+                : Sql.or(List.of(
+                        anyOf(conditions.subList(0, half)), anyOf(conditions.subList(half, conditions.size()))));
+    }
+
+    /** True where the condition is false or NULL. */
+    public static Expr fails(Expr condition) {
+        return Sql.equal(Sql.when(condition, Sql.number(1), Sql.number(0)), Sql.number(0));
+    }
+
+    public static List<List<@Nullable String>> rows(Warehouse warehouse, Query query) {
+        return warehouse.query(new Statement.Select(Span.NONE, query), RowReader.TEXT);
+    }
+
+    /** The first row's values, of which NULL counts as 0. */
+    public static List<Long> numbers(Warehouse warehouse, Query query) {
+        return rows(warehouse, query).get(0).stream().map(Queries::number).toList();
+    }
+
+    public static long count(Warehouse warehouse, Query query) {
+        return numbers(warehouse, select(List.of(COUNT), Sql.derived(query, "counted")))
+                .get(0);
+    }
+
+    public static long number(@Nullable String text) {
+        return text == null ? 0 : new BigDecimal(text).longValueExact();
+    }
+
+    public static Statement drop(TableName table) {
+        return drop(table, false);
+    }
+
+    public static Statement drop(TableName table, boolean isView) {
+        return new Statement.Drop(
+                Span.NONE,
+                isView ? Statement.Drop.Kind.VIEW : Statement.Drop.Kind.TABLE,
+                List.of(table.ref()),
+                true,
+                false);
+    }
+
+    /** An empty table with the model's columns and partitioning, and none of its storage settings. */
+    public static Statement create(TableName table, TableSchema model) {
+        return new Statement.CreateTable(
+                Span.NONE,
+                table.ref(),
+                Set.of(),
+                definitions(model.dataColumns()),
+                definitions(model.partitionColumns()),
+                "",
+                "",
+                null,
+                null);
+    }
+
+    private static List<ColumnDefinition> definitions(List<TableSchema.Column> columns) {
+        return columns.stream()
+                .map(column -> new ColumnDefinition(Name.quoted(column.name()), column.type(), ""))
+                .toList();
+    }
+
+    /** An empty table with the model's defaults and storage format too. */
+    public static Statement createLike(TableName table, TableName model) {
+        return new Statement.CreateTable(
+                Span.NONE, table.ref(), Set.of(), List.of(), List.of(), "", "", model.ref(), null);
+    }
+}

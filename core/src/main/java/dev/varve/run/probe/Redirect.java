@@ -1,0 +1,144 @@
+package dev.varve.run.probe;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.Session;
+import dev.varve.bind.TableName;
+import dev.varve.run.journal.Digest;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.Alias;
+import dev.varve.syntax.tree.Children;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Rewriter;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Points statements at other tables than the ones that they name. */
+public final class Redirect implements Rewriter {
+    private final Session session;
+    private final Binding binding;
+    private final Map<TableName, TableName> copies;
+    private final Map<TableName, Query> overlays;
+
+    private Redirect(
+            Session session, Binding binding, Map<TableName, TableName> copies, Map<TableName, Query> overlays) {
+        this.session = session;
+        this.binding = binding;
+        this.copies = copies;
+        this.overlays = overlays;
+    }
+
+    /** A name beside the table's own, which is the same for the same purpose and so can be cleaned up after a kill. */
+    public static TableName privateName(TableName table, String purpose) {
+        String name = "varve_" + Digest.of(List.of(purpose, table.toString())).substring(0, 10) + "_" + table.name();
+        // PostgreSQL cuts names at 63 bytes, and a character may take three.
+        int longest = name.chars().allMatch(letter -> letter < 128) ? 63 : 32;
+        return new TableName(table.database(), name.substring(0, Math.min(name.length(), longest)));
+    }
+
+    /**
+     * Rewrites the session's next statement, and advances the session.
+     *
+     * @param copies where each table is written and, unless it has an overlay, read
+     * @param overlays queries that are read in place of tables
+     */
+    public static Statement next(
+            Session session, Statement statement, Map<TableName, TableName> copies, Map<TableName, Query> overlays) {
+        Redirect redirect = new Redirect(session, session.bind(statement), copies, overlays);
+        Statement redirected = redirect.target(Children.map(statement, redirect));
+        session.advance(statement);
+        return redirected;
+    }
+
+    /** Whether {@link #next} can take all of the statement's writes elsewhere. */
+    public static boolean canMove(Statement statement) {
+        if (statement instanceof Statement.MultiInsert multi) {
+            return multi.branches().stream().allMatch(Redirect::canMove);
+        }
+        if (statement instanceof Statement.CreateTable create) {
+            return !create.options().toLowerCase(Locale.ROOT).matches("(?s).*\\b(location|path)\\b.*");
+        }
+        return statement instanceof Statement.Insert
+                || statement instanceof Statement.CreateView
+                || statement instanceof Statement.Truncate
+                || (statement instanceof Statement.Drop drop && drop.kind() != Statement.Drop.Kind.DATABASE);
+    }
+
+    @Override
+    public Relation relation(Relation relation) {
+        if (!(relation instanceof Relation.Table table) || binding.cte(table).isPresent()) {
+            return Children.map(relation, this);
+        }
+        TableName name = session.resolve(table.name());
+        Alias alias = table.alias() == null ? new Alias(table.name().last(), List.of()) : table.alias();
+        Query overlay = overlays.get(name);
+        if (overlay != null) {
+            return new Relation.Derived(table.span().rewritten(), overlay, alias, false);
+        }
+        return copies.containsKey(name)
+                ? new Relation.Table(table.span().rewritten(), moved(table.name()), alias, table.sample())
+                : table;
+    }
+
+    /** A moved table goes by its old name as an alias, which no database can qualify. */
+    @Override
+    public Expr expr(Expr expr) {
+        if (expr instanceof Expr.Column column && column.parts().size() > 2) {
+            List<Name> parts = column.parts();
+            if (copies.containsKey(
+                    new TableName(parts.get(0).key(), parts.get(1).key()))) {
+                return new Expr.Column(column.span().rewritten(), parts.subList(1, parts.size()));
+            }
+        }
+        return Children.map(expr, this);
+    }
+
+    private TableRef moved(TableRef table) {
+        TableName copy = copies.get(session.resolve(table));
+        if (copy == null) {
+            return table;
+        }
+        // A temporary table cannot be given a database.
+        return table.parts().size() == 1 ? TableRef.of(Name.quoted(copy.name())) : copy.ref();
+    }
+
+    private Statement target(Statement statement) {
+        Span span = statement.span().rewritten();
+        if (statement instanceof Statement.Insert s) {
+            return new Statement.Insert(
+                    span, s.overwrite(), moved(s.table()), s.partition(), s.ifNotExists(), s.columns(), s.query());
+        }
+        if (statement instanceof Statement.MultiInsert s) {
+            return new Statement.MultiInsert(
+                    span, s.branches().stream().map(this::target).toList());
+        }
+        if (statement instanceof Statement.CreateTable s) {
+            TableRef like = s.like() == null ? null : moved(s.like());
+            return new Statement.CreateTable(
+                    span,
+                    moved(s.table()),
+                    s.flags(),
+                    s.columns(),
+                    s.partitionColumns(),
+                    s.comment(),
+                    s.options(),
+                    like,
+                    s.query());
+        }
+        if (statement instanceof Statement.CreateView s) {
+            return new Statement.CreateView(span, moved(s.view()), s.flags(), s.columns(), s.query());
+        }
+        if (statement instanceof Statement.Drop s && s.kind() != Statement.Drop.Kind.DATABASE) {
+            return new Statement.Drop(
+                    span, s.kind(), s.names().stream().map(this::moved).toList(), s.ifExists(), s.cascade());
+        }
+        return statement instanceof Statement.Truncate s
+                ? new Statement.Truncate(span, moved(s.table()), s.partition())
+                : statement;
+    }
+}

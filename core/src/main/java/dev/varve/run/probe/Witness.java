@@ -1,0 +1,167 @@
+package dev.varve.run.probe;
+
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.engine.Warehouse;
+import dev.varve.footprint.Access;
+import dev.varve.run.journal.Digest;
+import dev.varve.run.task.Replay;
+import dev.varve.run.task.Task;
+import dev.varve.run.task.Transactions;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.RunDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * A look at the targets of some statements, taken before they are sent. If nobody hears how they ended, a second look
+ * tells whether they landed. Where it cannot tell, because they changed nothing, repeating them does no harm.
+ */
+public final class Witness {
+    /** What is recorded for statements that may be repeated whether or not they landed. */
+    private static final String REPEATABLE = "repeatable";
+
+    private static final String BLIND = "blind";
+    private static final int HASH_DIGITS = 8;
+
+    public enum Verdict {
+        LANDED,
+        REPEATABLE,
+        UNCHANGED,
+        /** Only some of the targets changed, or Varve does not know what the statements write. */
+        UNKNOWN
+    }
+
+    private final Task task;
+    private final List<Integer> statements;
+
+    /** @param statements all of the task's where the engine has transactions, else one */
+    public Witness(Task task, List<Integer> statements) {
+        this.task = task;
+        this.statements = statements;
+    }
+
+    public boolean isBlind() {
+        return statements.stream()
+                .map(task::statement)
+                .anyMatch(bound -> bound.isBarrier() && !Transactions.isBracket(bound.statement()));
+    }
+
+    public String look(Warehouse warehouse) {
+        if (isBlind()) {
+            return BLIND;
+        }
+        Replay replay = new Replay(task);
+        List<Access> writes = task.accesses().stream()
+                .filter(access -> access.kind().writes() && statements.contains(access.statement()))
+                .filter(access -> task.isAtomicOn(warehouse) ? !task.isWorking(access) : !replay.remakes(access))
+                .toList();
+        if (writes.stream().allMatch(write -> isRepeatable(write, writes, replay))) {
+            return REPEATABLE;
+        }
+        // Within a transaction, --replace may first delete as many rows as are added.
+        boolean onlyAdds = !task.isAtomicOn(warehouse)
+                && writes.stream().allMatch(write -> write.kind().onlyAdds());
+        return Slice.merge(task.footprints(writes).stream().map(Slice::of).toList()).stream()
+                .map(slice -> onlyAdds ? Long.toString(slice.count(warehouse)) : contents(slice, warehouse))
+                .collect(Collectors.joining(" "));
+    }
+
+    /** @param before what {@link #look} gave before the statements were sent */
+    public Verdict judge(Warehouse warehouse, String before) {
+        if (before.equals(REPEATABLE) || before.equals(BLIND)) {
+            return before.equals(BLIND) ? Verdict.UNKNOWN : Verdict.REPEATABLE;
+        }
+        if (isHalfWritten(warehouse)) {
+            return Verdict.REPEATABLE;
+        }
+        List<String> then = List.of(before.split(" "));
+        List<String> now = List.of(look(warehouse).split(" "));
+        if (now.equals(then)) {
+            return Verdict.UNCHANGED;
+        }
+        boolean allChanged = now.size() == then.size()
+                && IntStream.range(0, now.size()).noneMatch(i -> now.get(i).equals(then.get(i)));
+        return allChanged || task.isAtomicOn(warehouse) ? Verdict.LANDED : Verdict.UNKNOWN;
+    }
+
+    private boolean isHalfWritten(Warehouse warehouse) {
+        int position = statements.get(0);
+        Statement statement =
+                task.rendered(task.step().from()).get(task.step().statements().indexOf(position));
+        return statement instanceof Statement.Insert insert
+                && warehouse.isHalfWritten(
+                        TableName.of(insert.table(), task.statement(position).database()), insert);
+    }
+
+    private boolean isRepeatable(Access write, List<Access> writes, Replay replay) {
+        if (replay.spoilsTemporaryTable(write)
+                || replay.changesInputOf(write, read -> read <= write.statement() && statements.contains(read))) {
+            return false;
+        }
+        return switch (write.kind()) {
+            case OVERWRITE, DYNAMIC_OVERWRITE, DELETE -> true;
+            case APPEND, REFILL, CREATE -> writes.stream().anyMatch(earlier -> empties(earlier, write));
+            case DROP ->
+                task.statement(write.statement()).statement() instanceof Statement.Drop drop && drop.ifExists();
+            case CHANGE, READ -> false;
+        };
+    }
+
+    private boolean empties(Access earlier, Access write) {
+        RunDate date = task.step().from();
+        return earlier.statement() < write.statement()
+                && earlier.kind().clears()
+                && earlier.table().equals(write.table())
+                && task.on(earlier, date).region().covers(task.on(write, date).region());
+    }
+
+    /** A sum over the rows' hashes, from functions that every engine has. */
+    private static String contents(Slice slice, Warehouse warehouse) {
+        Optional<TableSchema> schema = warehouse.catalog().table(slice.table());
+        if (schema.isEmpty()) {
+            return "absent";
+        }
+        List<Expr> cells = new ArrayList<>(List.of(Sql.string("|")));
+        for (TableSchema.Column column : schema.get().columns()) {
+            cells.add(Sql.call("coalesce", text(column, warehouse.dialect()), Sql.string("?")));
+        }
+        Query hashes =
+                slice.rows().withItems(List.of(SelectItem.of(Sql.call("md5", Sql.call("concat_ws", cells)), "h")));
+        List<Expr> sums = new ArrayList<>(List.of(Queries.COUNT));
+        for (int digit = 1; digit <= HASH_DIGITS; digit++) {
+            sums.add(Sql.call(
+                    "sum", Sql.call("ascii", Sql.call("substr", Sql.column("h"), Sql.number(digit), Sql.number(1)))));
+        }
+        List<Long> totals = Queries.numbers(warehouse, Queries.select(sums, Sql.derived(hashes, "hashes")));
+        return Digest.of(totals.stream().map(String::valueOf).toList());
+    }
+
+    /** Hive casts no collection to a string. */
+    private static Expr text(TableSchema.Column column, Dialect dialect) {
+        return text(Queries.column(column.name()), column.type(), dialect);
+    }
+
+    private static Expr text(Expr value, DataType type, Dialect dialect) {
+        if (type instanceof DataType.StructOf struct) {
+            List<Expr> members = new ArrayList<>(List.of(Sql.string(",")));
+            struct.members()
+                    .forEach(member -> members.add(text(
+                            new Expr.Member(Span.NONE, value, Name.quoted(member.name())), member.type(), dialect)));
+            return Sql.call("concat_ws", members);
+        }
+        boolean collection = type instanceof DataType.ArrayOf || type instanceof DataType.MapOf;
+        return Sql.cast(collection && dialect.isHiveFamily() ? Sql.call("hash", value) : value, DataType.Scalar.STRING);
+    }
+}

@@ -1,0 +1,181 @@
+package dev.varve.run.status;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.engine.Warehouse;
+import dev.varve.run.journal.Entry;
+import dev.varve.run.journal.Entry.Event;
+import dev.varve.run.probe.Queries;
+import dev.varve.run.task.Sender;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.GroupBy;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.template.DateRange;
+import dev.varve.template.RunDate;
+import dev.varve.template.Step;
+import java.time.format.DateTimeParseException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes calendars. The data says which dates are there; the journal adds which were tried, and which failed. */
+final class Calendars {
+    private static final Pattern DATE =
+            Pattern.compile("([12]\\d{3})[-/]?([01]\\d)(?:[-/]?([0-3]\\d)(?:[ T]?([0-2]\\d)(?::[\\d:.]+)?)?)?");
+
+    private final Warehouse warehouse;
+    private final Optional<DateRange> range;
+    private final boolean countRows;
+    private final Map<String, Entry> dating = new HashMap<>();
+    private final Map<String, Map<RunDate, Event>> outcomes = new HashMap<>();
+
+    Calendars(Warehouse warehouse, Optional<DateRange> range, boolean countRows) {
+        this.warehouse = warehouse;
+        this.range = range;
+        this.countRows = countRows;
+    }
+
+    void learn(Entry entry) {
+        for (String table : entry.tables()) {
+            if (entry.event() == Event.DATED) {
+                dating.put(table, entry);
+            } else if (entry.event() == Event.FAILED || entry.event() == Event.DONE) {
+                Map<RunDate, Event> byDate = outcomes.computeIfAbsent(table, name -> new HashMap<>());
+                DatedColumn.of(dating.get(table))
+                        .ifPresent(
+                                dated -> entry.dates().forEach(date -> byDate.put(dated.shift(date), entry.event())));
+            }
+        }
+    }
+
+    /** None for a table without a date. */
+    Optional<Calendar> of(TableName table) {
+        List<String> keys = warehouse.catalog().table(table).stream()
+                .flatMap(schema -> schema.partitionColumns().stream())
+                .map(TableSchema.Column::name)
+                .toList();
+        List<Partition> partitions = keys.isEmpty() ? List.of() : warehouse.partitions(table);
+        Optional<DatedColumn> recorded = DatedColumn.of(dating.get(table.toString()))
+                .filter(dated -> warehouse
+                        .catalog()
+                        .table(table)
+                        .flatMap(schema -> schema.column(dated.name()))
+                        .isPresent());
+        Optional<String> column = recorded.map(DatedColumn::name)
+                .or(() -> keys.stream()
+                        .filter(key -> partitions.stream()
+                                .anyMatch(partition ->
+                                        parse(partition.values().get(key)).isPresent()))
+                        .findFirst());
+        return column.map(name -> {
+            NavigableMap<RunDate, OptionalLong> held = new TreeMap<>();
+            boolean counted = countRows || !keys.contains(name);
+            for (Partition partition : partitions) {
+                parse(partition.values().get(name))
+                        .ifPresent(date -> held.put(date, counted ? OptionalLong.of(0) : OptionalLong.empty()));
+            }
+            if (counted) {
+                count(table, name, held);
+            }
+            return calendar(table, name, recorded.map(DatedColumn::step).orElseGet(() -> stepOf(held.keySet())), held);
+        });
+    }
+
+    private void count(TableName table, String column, Map<RunDate, OptionalLong> held) {
+        // Cut to the hour, so that a column of timestamps does not give a group to a row.
+        Expr key = Sql.call(
+                "substr",
+                Sql.cast(Queries.column(column), DataType.Scalar.STRING),
+                Sql.number(1),
+                Sql.number("2024-02-29 10".length()));
+        Query counts = Queries.select(List.of(key, Queries.COUNT), Sql.table(table.ref(), null))
+                .withGroupBy(GroupBy.of(List.of(key)));
+        for (List<@Nullable String> row : Queries.rows(warehouse, counts)) {
+            parse(row.get(0))
+                    .ifPresent(date -> held.merge(date, OptionalLong.of(Queries.number(row.get(1))), Sender::plus));
+        }
+    }
+
+    private Calendar calendar(TableName table, String column, Step step, NavigableMap<RunDate, OptionalLong> found) {
+        // A weekly script is dated by whichever weekday its range starts on.
+        UnaryOperator<RunDate> period = date -> step == Step.WEEK ? Step.DAY.startOf(date) : step.startOf(date);
+        NavigableMap<RunDate, OptionalLong> held = new TreeMap<>();
+        found.forEach((date, rows) -> held.merge(period.apply(date), rows, Sender::plus));
+        Map<RunDate, Event> tried = new HashMap<>();
+        outcomes.getOrDefault(table.toString(), Map.of())
+                .forEach((date, event) -> tried.put(period.apply(date), event));
+        TreeSet<RunDate> known = new TreeSet<>(held.keySet());
+        known.addAll(tried.keySet());
+        TreeSet<RunDate> shown = new TreeSet<>(known);
+        if (range.isPresent()) {
+            RunDate from = period.apply(range.get().from());
+            RunDate end = range.get().to().plus(1, range.get().step() == Step.HOUR ? Step.HOUR : Step.DAY);
+            shown.removeIf(date -> date.isBefore(from) || !date.isBefore(end));
+            fill(shown, step == Step.WEEK && !shown.isEmpty() ? shown.first() : from, end, step);
+        } else if (!known.isEmpty()) {
+            fill(shown, known.first(), known.last(), step);
+        }
+        return new Calendar(
+                table.toString(),
+                column,
+                step,
+                shown.stream()
+                        .map(date -> day(date, held.get(date), tried.get(date)))
+                        .toList());
+    }
+
+    private static void fill(Set<RunDate> dates, RunDate from, RunDate end, Step step) {
+        Stream.iterate(from, end::isAfter, date -> date.plus(1, step))
+                .limit(DateRange.MAX_DATES)
+                .forEach(dates::add);
+    }
+
+    private static Calendar.Day day(RunDate date, @Nullable OptionalLong rows, @Nullable Event tried) {
+        Calendar.State state;
+        if (tried == Event.FAILED) {
+            state = Calendar.State.FAILED;
+        } else if (rows == null) {
+            state = Calendar.State.MISSING;
+        } else {
+            state = rows.orElse(1) > 0 ? Calendar.State.PRESENT : Calendar.State.EMPTY;
+        }
+        return new Calendar.Day(date, state, rows == null ? OptionalLong.of(0) : rows);
+    }
+
+    private static Step stepOf(Set<RunDate> dates) {
+        if (dates.size() > 1
+                && dates.stream().allMatch(date -> Step.MONTH.startOf(date).equals(date))) {
+            return Step.MONTH;
+        }
+        return dates.stream().allMatch(date -> Step.DAY.startOf(date).equals(date)) ? Step.DAY : Step.HOUR;
+    }
+
+    /** None for anything but a date, and for a sentinel such as 9999-12-31. */
+    static Optional<RunDate> parse(@Nullable String value) {
+        Matcher date = DATE.matcher(Objects.toString(value, ""));
+        if (!date.matches()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(RunDate.parse(date.group(1) + "-" + date.group(2) + "-"
+                    + Objects.toString(date.group(3), "01") + "T" + Objects.toString(date.group(4), "00") + ":00"));
+        } catch (DateTimeParseException noSuchDate) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.varve.run.status;
+
+import dev.varve.footprint.Access;
+import dev.varve.footprint.Footprint;
+import dev.varve.footprint.Interval;
+import dev.varve.run.journal.Entry;
+import dev.varve.run.journal.Entry.Event;
+import dev.varve.run.task.Task;
+import dev.varve.template.RunDate;
+import dev.varve.template.Step;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The column in which a script dates the rows that it writes. A run records it, since {@code status} has no scripts.
+ *
+ * @param offset how many steps the column's date lies after the business date
+ */
+public record DatedColumn(String name, Step step, long offset) {
+    /** A journal entry for each of the script's results that has such a column. */
+    public static List<Entry> entries(Task script, Step rangeStep) {
+        Step step = script.script().step().orElse(rangeStep);
+        RunDate date = script.step().from();
+        List<Entry> entries = new ArrayList<>();
+        for (Access write : script.fills()) {
+            if (!write.hasDatedName()) {
+                find(script.on(write, date), write.datedColumns(), date, step)
+                        .ifPresent(column -> entries.add(Entry.of(
+                                        Event.DATED,
+                                        script.subject(),
+                                        List.of(),
+                                        "",
+                                        List.of(write.table().toString()))
+                                .withDetail(column.step + " " + column.offset + " " + column.name)));
+            }
+        }
+        return entries;
+    }
+
+    private static Optional<DatedColumn> find(Footprint write, Set<String> dated, RunDate date, Step step) {
+        return write.region().boxes().stream()
+                .flatMap(box -> box.columns().entrySet().stream())
+                .filter(column -> dated.contains(column.getKey()))
+                .flatMap(column -> {
+                    String key = Interval.keyOf(column.getValue().low());
+                    int digits = key.replaceAll("\\D", "").length();
+                    Step own = digits < "yyyyMMdd".length()
+                            ? Step.MONTH
+                            : digits == "yyyyMMdd".length() && step == Step.HOUR ? Step.DAY : step;
+                    return Calendars.parse(key).stream()
+                            .map(first -> new DatedColumn(
+                                    column.getKey(),
+                                    own,
+                                    own.unit()
+                                            .between(
+                                                    own.startOf(date).time(),
+                                                    own.startOf(first).time())));
+                })
+                .min(Comparator.comparing(DatedColumn::step).thenComparing(column -> Math.abs(column.offset)));
+    }
+
+    static Optional<DatedColumn> of(@Nullable Entry entry) {
+        return Optional.ofNullable(entry)
+                .map(found -> found.detail().split(" ", 3))
+                .map(parts -> new DatedColumn(
+                        parts[2], Step.valueOf(parts[0].toUpperCase(Locale.ROOT)), Long.parseLong(parts[1])));
+    }
+
+    RunDate shift(RunDate businessDate) {
+        return businessDate.plus(offset, step);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.varve.run.task;
+
+import dev.varve.engine.Warehouse;
+import dev.varve.footprint.BoundStatement;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.Script;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Lends sessions to tasks. In the loop each run of a script starts in a new session, so a session is lent again only
+ * where nothing that was left in it could be noticed.
+ */
+public final class Sessions implements AutoCloseable {
+    private final Warehouse first;
+    private final Deque<Warehouse> clean = new ArrayDeque<>();
+    private final Map<Warehouse, Script> configured = new IdentityHashMap<>();
+
+    /** @param first is lent only to scripts that leave no trace in it, and is not closed here */
+    public Sessions(Warehouse first) {
+        this.first = first;
+        clean.push(first);
+    }
+
+    /** A new session in the same database as the one given. */
+    public static Warehouse fresh(Warehouse model) {
+        Warehouse session = model.newSession();
+        if (!session.database().equals(model.database())) {
+            session.execute(new Statement.Use(Span.NONE, Name.quoted(model.database())));
+        }
+        return session;
+    }
+
+    public boolean haveTransactions() {
+        return first.hasTransactions();
+    }
+
+    /** For work that leaves no trace in a session. */
+    public synchronized Warehouse lendAny() {
+        return clean.isEmpty() ? fresh(first) : clean.pop();
+    }
+
+    public synchronized void takeBack(Warehouse session) {
+        clean.push(session);
+    }
+
+    public synchronized Warehouse lend(Task task) {
+        if (leavesNoTrace(task)) {
+            return lendAny();
+        }
+        for (Warehouse session : List.copyOf(configured.keySet())) {
+            if (configured.remove(session) == task.script()) {
+                return session;
+            }
+            session.close();
+        }
+        return fresh(first);
+    }
+
+    public synchronized void takeBack(Warehouse session, Task task) {
+        if (leavesNoTrace(task)) {
+            clean.push(session);
+        } else if (isSetUpAlikeEachTime(task)) {
+            configured.put(session, task.script());
+        } else {
+            session.close();
+        }
+    }
+
+    private static boolean leavesNoTrace(Task task) {
+        return !leavesObjects(task) && task.statements().stream().noneMatch(BoundStatement::configuresSession);
+    }
+
+    /** Whether all of the script's SET and USE statements come before its other ones. */
+    private static boolean isSetUpAlikeEachTime(Task task) {
+        return !leavesObjects(task)
+                && task.step().footprint().statements().stream()
+                        .dropWhile(bound -> bound.statement() instanceof Statement.SetOption
+                                || bound.statement() instanceof Statement.Use)
+                        .noneMatch(BoundStatement::configuresSession);
+    }
+
+    private static boolean leavesObjects(Task task) {
+        return task.hasBarrier() || task.accesses().stream().anyMatch(task::isTemporary);
+    }
+
+    @Override
+    public synchronized void close() {
+        clean.stream().filter(session -> session != first).forEach(Warehouse::close);
+        configured.keySet().forEach(Warehouse::close);
+    }
+}

@@ -1,0 +1,219 @@
+package dev.varve.run.task;
+
+import dev.varve.bind.TableName;
+import dev.varve.engine.Warehouse;
+import dev.varve.footprint.Access;
+import dev.varve.footprint.BoundStatement;
+import dev.varve.footprint.Footprint;
+import dev.varve.footprint.ScratchTables;
+import dev.varve.fuse.FusedStatement;
+import dev.varve.plan.PlanStep;
+import dev.varve.plan.Planner;
+import dev.varve.run.journal.Digest;
+import dev.varve.run.journal.Entry;
+import dev.varve.run.journal.Entry.Event;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A step of the plan, or some of its dates. Unless it says otherwise, a method speaks only of the step's statements. */
+public record Task(PlanStep step) {
+    private static final Diagnostic REGROUPED = Diagnostic.note("daily", "regrouped for running");
+
+    /** Each script once, with all of its statements and dates, however the plan has divided them into steps. */
+    public static List<Task> byScript(List<Task> tasks) {
+        Map<Script, List<PlanStep>> steps = new LinkedHashMap<>();
+        tasks.forEach(task -> steps.computeIfAbsent(task.script(), script -> new ArrayList<>())
+                .add(task.step));
+        return steps.values().stream()
+                .map(parts -> new Task(new PlanStep.Daily(
+                        parts.get(0).footprint(),
+                        parts.stream()
+                                .flatMap(part -> part.dates().stream())
+                                .distinct()
+                                .sorted()
+                                .toList(),
+                        parts.stream()
+                                .flatMap(part -> part.statements().stream())
+                                .distinct()
+                                .sorted()
+                                .toList(),
+                        REGROUPED,
+                        List.of())))
+                .toList();
+    }
+
+    public Script script() {
+        return step.script();
+    }
+
+    public List<RunDate> dates() {
+        return step.dates();
+    }
+
+    public boolean isFused() {
+        return step instanceof PlanStep.Fused;
+    }
+
+    /** The statements as written, for some dates. */
+    public Task daily(List<RunDate> dates) {
+        return new Task(new PlanStep.Daily(step.footprint(), dates, step.statements(), REGROUPED, step.after()));
+    }
+
+    /** The same statements for some of the dates, fused as far as the plan had them fused. */
+    public List<Task> only(List<RunDate> dates, Planner planner) {
+        if (dates.isEmpty() || dates.equals(dates())) {
+            return dates.isEmpty() ? List.of() : List.of(this);
+        }
+        return isFused() && dates.size() > 1
+                ? planner.replan(step, dates).stream().map(Task::new).toList()
+                : List.of(daily(dates));
+    }
+
+    /** What succeeds or fails as one: a fused step, or one date of a daily step. */
+    public List<Task> units() {
+        return isFused() ? List.of(this) : eachDate();
+    }
+
+    public List<Task> eachDate() {
+        return dates().stream().map(date -> daily(List.of(date))).toList();
+    }
+
+    public BoundStatement statement(int position) {
+        return step.footprint().statements().get(position);
+    }
+
+    public List<BoundStatement> statements() {
+        return step.statements().stream().map(this::statement).toList();
+    }
+
+    /** One date's statements, with their parameters filled in. */
+    public List<Statement> rendered(RunDate date) {
+        List<Statement> all = Parser.script(script().render(date), script().dialect());
+        return step.statements().stream().map(all::get).toList();
+    }
+
+    /** What goes to the engine, for a task that is fused or has one date. */
+    public List<FusedStatement> toSend() {
+        return step instanceof PlanStep.Fused fused
+                ? fused.fusion().statements()
+                : rendered(step.from()).stream()
+                        .<FusedStatement>map(statement -> new FusedStatement.Plain(statement, statement.span()))
+                        .toList();
+    }
+
+    /** Whether the task lands whole or not at all. */
+    public boolean isAtomicOn(Warehouse warehouse) {
+        return warehouse.hasTransactions()
+                && statements().stream().map(BoundStatement::statement).noneMatch(Transactions::mustStandAlone);
+    }
+
+    public boolean hasBarrier() {
+        return statements().stream().anyMatch(BoundStatement::isBarrier);
+    }
+
+    public List<Access> accesses() {
+        return statements().stream()
+                .flatMap(statement -> statement.accesses().stream())
+                .toList();
+    }
+
+    /** The writes that are the script's results: all but those to its own working tables. */
+    public List<Access> outputs() {
+        return accesses().stream()
+                .filter(access -> access.kind().writes() && !isWorking(access))
+                .toList();
+    }
+
+    /** The outputs that put rows into a table. */
+    public List<Access> fills() {
+        return outputs().stream()
+                .filter(access -> access.kind() != Footprint.Kind.DELETE && access.kind() != Footprint.Kind.DROP)
+                .filter(access -> !(statement(access.statement()).statement() instanceof Statement.Alter))
+                .toList();
+    }
+
+    public boolean isWorking(Access access) {
+        return step.footprint()
+                .scratch()
+                .named(access.table())
+                .filter(ScratchTables.Scratch::isWorkingTable)
+                .isPresent();
+    }
+
+    /** Whether the table is one that lasts only as long as the session that made it. */
+    public boolean isTemporary(Access access) {
+        return accesses().stream()
+                .filter(other ->
+                        other.kind() == Footprint.Kind.CREATE && other.table().equals(access.table()))
+                .map(other -> statement(other.statement()).statement())
+                .anyMatch(create -> (create instanceof Statement.CreateTable table
+                                && table.flags().contains(Statement.Flag.TEMPORARY))
+                        || (create instanceof Statement.CreateView view
+                                && view.flags().contains(Statement.Flag.TEMPORARY)));
+    }
+
+    public Footprint on(Access access, RunDate date) {
+        return step.footprint().on(access, date);
+    }
+
+    /** What the accesses come to on each of the dates. */
+    public List<Footprint> footprints(List<Access> accesses) {
+        return dates().stream()
+                .flatMap(date -> accesses.stream().map(access -> on(access, date)))
+                .toList();
+    }
+
+    /** The tables behind the accesses. One with the date in its name stands for a table to each date. */
+    public Set<TableName> tables(List<Access> accesses) {
+        Set<TableName> tables = new LinkedHashSet<>();
+        for (Access access : accesses) {
+            if (access.hasDatedName()) {
+                dates().forEach(date -> tables.add(on(access, date).table()));
+            } else {
+                tables.add(access.table());
+            }
+        }
+        return tables;
+    }
+
+    /** How the journal names the script: by a path that is the same from every working folder. */
+    public String subject() {
+        return Path.of(script().name()).toAbsolutePath().normalize().toString();
+    }
+
+    /** Equal for two scripts just if they render the same SQL on each of the dates. */
+    public String digest() {
+        List<String> texts = new ArrayList<>(
+                List.of(script().dialect().toString(), script().symbolic().text()));
+        for (RunDate date : dates()) {
+            script().dateKeys().forEach(key -> texts.add(script().value(key, date)));
+        }
+        return Digest.of(texts);
+    }
+
+    public Entry entry(Event event, List<Integer> statements) {
+        List<String> written =
+                tables(outputs()).stream().map(TableName::toString).toList();
+        return Entry.of(event, subject(), dates(), digest(), written).withStatements(statements);
+    }
+
+    /** The dates, for a message. */
+    public String period() {
+        return dates().size() == 1 ? step.from().toString() : step.from() + " .. " + step.to();
+    }
+
+    @Override
+    public String toString() {
+        return script().name() + " for " + period();
+    }
+}
