@@ -34,6 +34,7 @@ public final class Parameters {
     private final Set<String> assumed = new HashSet<>();
     private final Set<String> fromBrackets = new HashSet<>();
     private final Map<String, Diagnostic> doubts = new HashMap<>();
+    private final Map<String, Diagnostic> valueless = new HashMap<>();
 
     Parameters(Settings settings) {
         this.settings = settings;
@@ -65,9 +66,40 @@ public final class Parameters {
         return Collections.unmodifiableMap(values);
     }
 
-    /** The value of a scheduler's expression, if the text is one. */
-    public Optional<List<Part>> bracketsOrBraces(boolean brackets, String body) {
-        return expression(new Reference(brackets ? Reference.Kind.BRACKETS : Reference.Kind.NAME, 0, 0, body), body, 0);
+    /** The value of a scheduler's expression with its marks, such as {@code $[yyyyMMdd]}, if the text is one. */
+    public Optional<List<Part>> scheduled(String text) {
+        return References.in(text).stream()
+                .filter(reference -> reference.start() == 0 && reference.kind() != Reference.Kind.NAME)
+                .findFirst()
+                .flatMap(reference -> expression(reference, reference.body(), 0));
+    }
+
+    public boolean isGiven(String name) {
+        return settings.parameters().containsKey(name)
+                || settings.dateParameters().contains(name);
+    }
+
+    public DateValue businessDate() {
+        return settings.spelling()::spell;
+    }
+
+    /** When the scheduler would have started the script, in ISO form. */
+    public DateValue runTime() {
+        Schedule schedule =
+                new Schedule(settings.interval(), settings.scheduledAt().orElse(LocalTime.MIDNIGHT));
+        return date -> schedule.runTime(date).toString();
+    }
+
+    /** A warning to give if the key is used. */
+    public void doubt(Part.Key key, Diagnostic warning) {
+        doubts.put(key.name(), warning);
+    }
+
+    /** A reference that has no value, whatever its name. Using it outside a comment is the given error. */
+    public String withoutValue(String name, Diagnostic why) {
+        String body = "shell:" + identifier(name);
+        valueless.putIfAbsent(body, why);
+        return "${" + body + "}";
     }
 
     /** The value of a reference that is not a plain name, if it has one. A new key is called {@code name}. */
@@ -84,7 +116,7 @@ public final class Parameters {
             Part.Key key = key(name, name + "=" + reference.kind() + body, value);
             if (reference.kind() == Reference.Kind.BRACKETS) {
                 fromBrackets.add(key.name());
-                doubtAboutTime(reference, value).ifPresent(doubt -> doubts.put(key.name(), doubt));
+                doubtAboutTime(reference, value).ifPresent(doubt -> doubt(key, doubt));
             }
             return List.of(key);
         });
@@ -111,6 +143,10 @@ public final class Parameters {
     }
 
     public Diagnostic unknown(String name) {
+        Diagnostic known = valueless.get(name);
+        if (known != null) {
+            return known;
+        }
         String bare = Variables.bare(name);
         return Diagnostic.error("unknown-parameter", "parameter `" + name + "` has no value")
                 .suggest(bare, names())
@@ -149,7 +185,7 @@ public final class Parameters {
         }
         // On its own, `${mm}` or `${dd}` is as likely to be somebody's variable as a date format.
         boolean format = depth > 0 || name.length() > 2 || settings.scheduler().isPresent();
-        return format ? bracketsOrBraces(false, name) : Optional.empty();
+        return format ? expression(new Reference(Reference.Kind.NAME, 0, 0, name), name, 0) : Optional.empty();
     }
 
     private Optional<List<Part>> given(String name, int depth) {
@@ -166,7 +202,7 @@ public final class Parameters {
     }
 
     private Part.Key businessDate(String name) {
-        return key(name, name, settings.spelling()::spell);
+        return key(name, name, businessDate());
     }
 
     /** A value from {@code -p}. If it is one expression and nothing else, its key takes the parameter's name. */

@@ -6,6 +6,8 @@ import dev.varve.source.Dialect;
 import dev.varve.source.SourceFile;
 import dev.varve.source.UsageException;
 import dev.varve.source.VarveException;
+import dev.varve.template.shell.ShellScript;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,18 +17,32 @@ public final class Script {
     private final SourceFile source;
     private final Settings settings;
     private final Symbolic sql;
+    private final Optional<ShellScript> shell;
     private final boolean inFolder;
 
-    Script(SourceFile source, Settings settings, Symbolic sql, boolean inFolder) {
-        this.source = source;
+    Script(SourceFile file, Settings settings, boolean inFolder) {
+        Parameters parameters = new Parameters(settings);
         this.settings = settings;
-        this.sql = sql;
         this.inFolder = inFolder;
+        this.shell = ScriptFiles.isShell(file.name()) && !ShellScript.isPlainSql(file)
+                ? Optional.of(ShellScript.read(file, settings, parameters))
+                : Optional.empty();
+        this.source = shell.map(ShellScript::source).orElse(file);
+        Settings effective =
+                shell.flatMap(ShellScript::dialect).map(settings::forClient).orElse(settings);
+        Substitution substitution = new Substitution(source, effective, parameters);
+        if (shell.isPresent()) {
+            shell.get().sessions().forEach(substitution::add);
+        } else {
+            substitution.add(
+                    settings.delimiters().isPresent() ? Glue.trim(file) : file, new Variables(settings.dialect()));
+        }
+        this.sql = substitution.finish(shell.map(ShellScript::problems).orElse(List.of()));
     }
 
     /** Reads SQL, or the SQL inside a shell script if the name ends in {@code .sh}. No {@code varve.toml} applies. */
     public static Script of(SourceFile source, Settings settings) {
-        return new Script(source, settings, Symbolic.of(source, settings), false);
+        return new Script(source, settings, false);
     }
 
     /** The file's path, as it was reached from the path that the user gave. */
@@ -34,7 +50,7 @@ public final class Script {
         return source.name();
     }
 
-    /** The file as the user wrote it. */
+    /** The file as the user wrote it, except that the passwords in a shell script are starred out. */
     public SourceFile source() {
         return source;
     }
@@ -163,7 +179,12 @@ public final class Script {
 
     /** Why running this script's SQL is not the same as running the script: it is a shell script that does more. */
     public Optional<Diagnostic> backfillRefusal() {
-        return sql.refusal();
+        return shell.flatMap(ShellScript::refusal);
+    }
+
+    /** The files that a shell script reads, as absolute paths. */
+    public List<Path> includes() {
+        return shell.map(ShellScript::includes).orElse(List.of());
     }
 
     private boolean changesByHour(RunDate date) {

@@ -47,11 +47,16 @@ public final class Scripts {
             Settings own = settings.over(folders.of(path));
             try {
                 SourceFile source = SourceReader.read(path, own.encoding());
-                scripts.add(new Script(source, own, Symbolic.of(source, own), !named.contains(path)));
+                scripts.add(new Script(source, own, !named.contains(path)));
             } catch (VarveException e) {
                 unreadable.addAll(e.diagnostics());
             }
         }
+        // A file that a shell script passes to its engine is part of that script, and would otherwise run twice.
+        Set<Path> included =
+                scripts.stream().flatMap(script -> script.includes().stream()).collect(Collectors.toSet());
+        scripts.removeIf(script -> script.inFolder()
+                && included.contains(Path.of(script.name()).toAbsolutePath().normalize()));
         return new Loaded(scripts, unreadable);
     }
 }

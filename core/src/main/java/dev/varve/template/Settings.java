@@ -86,6 +86,14 @@ public final class Settings {
         return with(copy -> copy.defaultDialect = Optional.of(dialect));
     }
 
+    /** For SQL that a shell script hands to a client. Another database's client overrules the folder's dialect. */
+    Settings forClient(Dialect client) {
+        if (client.isHiveFamily()) {
+            return over(DEFAULT.withDefaultDialect(client));
+        }
+        return withDialect(client);
+    }
+
     public Settings withParameter(String name, String value) {
         return withParameters(Map.of(name, value));
     }

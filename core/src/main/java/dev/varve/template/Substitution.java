@@ -7,6 +7,7 @@ import dev.varve.source.SourceReader;
 import dev.varve.source.Span;
 import dev.varve.source.VarveException;
 import dev.varve.template.Reference.Kind;
+import dev.varve.template.shell.ShellScript;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ final class Substitution {
     private final Map<String, Diagnostic> problems = new LinkedHashMap<>();
     private SqlScanner scanner;
     private boolean anyStatement;
+    private boolean changedDatabase;
 
     Substitution(SourceFile script, Settings settings, Parameters parameters) {
         this.settings = settings;
@@ -34,10 +36,30 @@ final class Substitution {
         this.scanner = new SqlScanner(settings.dialect(), statement -> {});
     }
 
-    /** Appends the SQL of one engine session. */
+    /** Appends one connection of a shell script. All run on one session, so each is closed off and starts afresh. */
+    void add(ShellScript.Session session) {
+        for (SourceFile sql : session.sql()) {
+            if (changedDatabase && sql == session.sql().get(0) && !session.namesDatabase() && !startsWithUse(sql)) {
+                out.from(sql).replace(0, 0, "use default;\n");
+                changedDatabase = false;
+            }
+            add(sql, session.variables());
+            Span end = sql.span(sql.text().length(), sql.text().length());
+            boolean open = !scanner.pending().toString().isBlank();
+            String ending = !open ? "" : scanner.place() == Place.LINE_COMMENT ? "\n;" : ";";
+            ending += open || !sql.text().endsWith("\n") ? "\n" : "";
+            emit(ending, ending, end);
+        }
+    }
+
+    private static boolean startsWithUse(SourceFile sql) {
+        return sql.text().stripLeading().regionMatches(true, 0, "use ", 0, 4);
+    }
+
     void add(SourceFile sql, Variables variables) {
         scanner = new SqlScanner(settings.dialect(), statement -> {
             anyStatement |= !statement.isEmpty();
+            changedDatabase |= statement.regionMatches(true, 0, "use ", 0, 4);
             variables.observe(statement);
         });
         Resolver resolver = new Resolver(parameters, variables);
@@ -64,7 +86,7 @@ final class Substitution {
         copy(text, done, text.length());
     }
 
-    Symbolic finish(List<Diagnostic> earlier, Optional<Diagnostic> refusal) {
+    Symbolic finish(List<Diagnostic> earlier) {
         Map<String, DateValue> values = Map.copyOf(parameters.values());
         List<String> dateKeys =
                 firstUses.keySet().stream().filter(values::containsKey).toList();
@@ -88,7 +110,6 @@ final class Substitution {
                 values,
                 dateKeys,
                 List.copyOf(all),
-                refusal,
                 !anyStatement && !open,
                 open);
     }

@@ -5,7 +5,6 @@ import dev.varve.source.Dialect;
 import dev.varve.source.SourceFile;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** A script's SQL with its constants substituted, and what was learnt on the way. See {@link Script}. */
 record Symbolic(
@@ -15,14 +14,5 @@ record Symbolic(
         Map<String, DateValue> values,
         List<String> dateKeys,
         List<Diagnostic> problems,
-        Optional<Diagnostic> refusal,
         boolean isEmpty,
-        boolean isUnterminated) {
-
-    static Symbolic of(SourceFile source, Settings settings) {
-        Substitution substitution = new Substitution(source, settings, new Parameters(settings));
-        substitution.add(
-                settings.delimiters().isPresent() ? Glue.trim(source) : source, new Variables(settings.dialect()));
-        return substitution.finish(List.of(), Optional.empty());
-    }
-}
+        boolean isUnterminated) {}

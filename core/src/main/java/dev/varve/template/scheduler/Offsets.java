@@ -51,6 +51,8 @@ public final class Offsets {
                 value = Math.multiplyExact(value, factor());
             } else if (accept('/')) {
                 value /= factor();
+            } else if (accept('%')) {
+                value %= factor();
             } else {
                 return value;
             }

@@ -14,7 +14,7 @@ public record Schedule(Step step, LocalTime timeOfDay) {
     }
 
     /** A day's data is processed on the day after. */
-    LocalDateTime runTime(RunDate date) {
+    public LocalDateTime runTime(RunDate date) {
         return start(date).plusDays(1);
     }
 }

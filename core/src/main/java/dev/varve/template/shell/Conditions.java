@@ -1,0 +1,134 @@
+package dev.varve.template.shell;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** Decides {@code test}, {@code [ ]} and {@code [[ ]]}, where the answer is the same for every date. */
+final class Conditions {
+    private static final Set<String> NUMERIC = Set.of("-eq", "-ne", "-lt", "-le", "-gt", "-ge");
+
+    private Conditions() {}
+
+    static Truth test(List<Text> operands) {
+        List<String> words = operands.stream().map(Text::sample).toList();
+        if (words.size() > 3) {
+            for (List<String> joiners : List.of(List.of("||", "-o"), List.of("&&", "-a"))) {
+                int depth = 0;
+                for (int i = 0; i < words.size(); i++) {
+                    depth += words.get(i).equals("(") ? 1 : words.get(i).equals(")") ? -1 : 0;
+                    if (depth == 0 && joiners.contains(words.get(i))) {
+                        Truth left = test(operands.subList(0, i));
+                        Truth right = test(operands.subList(i + 1, words.size()));
+                        return joiners.contains("||") ? left.or(right) : left.and(right);
+                    }
+                }
+            }
+        }
+        if (words.size() > 1 && words.get(0).equals("!")) {
+            return test(operands.subList(1, words.size())).not();
+        }
+        if (words.size() > 2 && words.get(0).equals("(")) {
+            return test(operands.subList(1, words.size() - 1));
+        }
+        return switch (words.size()) {
+            case 0 -> Truth.FALSE;
+            case 1 -> isEmpty(operands.get(0)).not();
+            case 2 ->
+                switch (words.get(0)) {
+                    case "-z" -> isEmpty(operands.get(1));
+                    case "-n" -> isEmpty(operands.get(1)).not();
+                    default -> Truth.UNKNOWN;
+                };
+            case 3 -> compare(operands.get(0), words.get(1), operands.get(2));
+            default -> Truth.UNKNOWN;
+        };
+    }
+
+    /** Whether a value matches a {@code case} pattern. */
+    static Truth matches(Text value, Text pattern) {
+        if (value.isDated()
+                && pattern.constant().isPresent()
+                && pattern.sample().contains("[0-9]")) {
+            return hasForm(
+                    value,
+                    pattern,
+                    (text, glob) -> Glob.compile(glob).matcher(text).matches());
+        }
+        if (pattern.sample().equals("*")) {
+            return Truth.TRUE;
+        }
+        if (value.constant().isPresent() && pattern.constant().isPresent()) {
+            return Truth.of(
+                    Glob.compile(pattern.sample()).matcher(value.sample()).matches());
+        }
+        return isNeverDate(value, pattern) || isNeverDate(pattern, value) ? Truth.FALSE : Truth.UNKNOWN;
+    }
+
+    /** Whether a regular expression finds something in a value. */
+    static Truth finds(Text value, Text regex) {
+        return hasForm(
+                value,
+                regex,
+                (text, pattern) -> Pattern.compile(pattern.replace("[[:digit:]]", "[0-9]"))
+                        .matcher(text)
+                        .find());
+    }
+
+    /** A pattern that names no particular digit checks the form of a date, which is the same for all. */
+    private static Truth hasForm(Text value, Text pattern, BiPredicate<String, String> test) {
+        boolean particular =
+                pattern.sample().replaceAll("\\[0-9]|\\{[\\d,\\\\]+}", "").matches("(?s).*\\d.*");
+        if (!value.isKnown() || pattern.constant().isEmpty() || (value.isDated() && (particular || !hasDigit(value)))) {
+            return Truth.UNKNOWN;
+        }
+        try {
+            long passes = Text.PROBES.stream()
+                    .filter(date -> test.test(value.on(date), pattern.sample()))
+                    .count();
+            return passes == 0 ? Truth.FALSE : passes == Text.PROBES.size() ? Truth.TRUE : Truth.UNKNOWN;
+        } catch (PatternSyntaxException e) {
+            return Truth.UNKNOWN;
+        }
+    }
+
+    private static Truth compare(Text left, String operator, Text right) {
+        if (NUMERIC.contains(operator)) {
+            String a = left.constant().orElse("").strip();
+            String b = right.constant().orElse("").strip();
+            if (!a.matches("-?\\d{1,18}") || !b.matches("-?\\d{1,18}")) {
+                return Truth.UNKNOWN;
+            }
+            int order = Long.compare(Long.parseLong(a), Long.parseLong(b));
+            return Truth.of((order == 0 ? "-eq-le-ge" : order < 0 ? "-ne-lt-le" : "-ne-gt-ge").contains(operator));
+        }
+        return switch (operator) {
+            case "=", "==" -> matches(left, right);
+            case "!=" -> matches(left, right).not();
+            case "=~" -> finds(left, right);
+            case "-a", "&&" -> isEmpty(left).or(isEmpty(right)).not();
+            case "-o", "||" -> isEmpty(left).and(isEmpty(right)).not();
+            default -> Truth.UNKNOWN;
+        };
+    }
+
+    private static Truth isEmpty(Text value) {
+        return value.isKnown() ? Truth.of(value.sample().isEmpty()) : Truth.UNKNOWN;
+    }
+
+    /** A date is never empty, nor a word such as {@code all} or {@code --help}. */
+    private static boolean isNeverDate(Text date, Text word) {
+        return date.isKnown()
+                && date.isDated()
+                && hasDigit(date)
+                && word.constant()
+                        .filter(text -> text.matches("[^\\d*?\\[]*|-[^\\d]*"))
+                        .isPresent();
+    }
+
+    private static boolean hasDigit(Text value) {
+        return value.sample().chars().anyMatch(Character::isDigit);
+    }
+}

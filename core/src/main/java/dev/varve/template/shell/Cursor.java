@@ -1,0 +1,126 @@
+package dev.varve.template.shell;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.source.SourceFile;
+import dev.varve.source.VarveException;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A position in shell text. The text may lack characters of the file (CRs, escapes), so offsets go through a table. */
+final class Cursor {
+    private static final int MAX_NESTING = 200;
+
+    private final SourceFile file;
+    private final String text;
+    private final int[] offsets;
+    private int nesting;
+    int at;
+
+    private Cursor(SourceFile file, String text, int[] offsets, int nesting) {
+        this.file = file;
+        this.text = text;
+        this.offsets = offsets;
+        this.nesting = nesting;
+    }
+
+    static Cursor over(SourceFile file) {
+        String text = file.text();
+        int[] offsets = new int[text.length() + 1];
+        Arrays.setAll(offsets, i -> i);
+        return new Cursor(file, text, offsets, 0).part(0, text.length(), i -> text.startsWith("\r\n", i));
+    }
+
+    /** A cursor over a stretch of this text, less the characters that are dropped. */
+    Cursor part(int from, int to, IntPredicate dropped) {
+        StringBuilder kept = new StringBuilder();
+        int[] places = new int[to - from + 1];
+        for (int i = from; i < to; i++) {
+            if (!dropped.test(i)) {
+                places[kept.length()] = offsets[i];
+                kept.append(text.charAt(i));
+            }
+        }
+        places[kept.length()] = offsets[to];
+        return new Cursor(file, kept.toString(), places, nesting);
+    }
+
+    String text() {
+        return text;
+    }
+
+    int offset() {
+        return offsetOf(at);
+    }
+
+    int offsetOf(int index) {
+        return offsets[Math.min(index, text.length())];
+    }
+
+    boolean atEnd() {
+        return at >= text.length();
+    }
+
+    /** The next character, or 0 at the end. */
+    char peek() {
+        return peek(0);
+    }
+
+    char peek(int ahead) {
+        return at + ahead < text.length() ? text.charAt(at + ahead) : 0;
+    }
+
+    boolean sees(String expected) {
+        return text.startsWith(expected, at);
+    }
+
+    boolean accept(String expected) {
+        boolean found = sees(expected);
+        at += found ? expected.length() : 0;
+        return found;
+    }
+
+    /** Consumes and returns what the pattern matches here: nothing, if it does not. */
+    String accept(Pattern pattern) {
+        Matcher match = pattern.matcher(text).region(at, text.length());
+        String found = match.lookingAt() ? match.group() : "";
+        at += found.length();
+        return found;
+    }
+
+    /** Skips spaces, continued lines and a comment, but no line break. */
+    void skipBlanks() {
+        while (accept(" ") || accept("\t") || accept("\\\n")) {
+            // Consumed by the condition.
+        }
+        if (peek() == '#') {
+            at = endOfLine(at);
+        }
+    }
+
+    int endOfLine(int from) {
+        int end = text.indexOf('\n', from);
+        return end < 0 ? text.length() : end;
+    }
+
+    void enter() {
+        if (++nesting > MAX_NESTING) {
+            throw new VarveException(
+                    Diagnostic.error("limit", place(at) + " nests past the limit of " + MAX_NESTING + " levels"));
+        }
+    }
+
+    void leave() {
+        nesting--;
+    }
+
+    /** Names the line without quoting it: until the script is parsed, a password on it cannot be hidden. */
+    VarveException error(int index, String message) {
+        return new VarveException(Diagnostic.error("shell-syntax", place(index) + ": " + message));
+    }
+
+    private String place(int index) {
+        return file.span(offsetOf(index), offsetOf(index)).toString();
+    }
+}

@@ -1,0 +1,147 @@
+package dev.varve.template.shell;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Records what a script does beyond computing text: its calls of engines, the files it writes, and any other work. */
+final class Effects {
+    private static final Pattern LOG =
+            Pattern.compile("(?i)/dev/.*|\\d|-|.*(log|\\.out|\\.err)([^a-z].*|s|s/.*|file|)");
+    private static final Pattern SQL = Pattern.compile(
+            "(?is)(?:[\\w.-]+=)?(\\s*(?:--[^\\n]*\\n\\s*)*+(?:select\\s.*\\bfrom\\b|insert\\s+(?:into|overwrite)\\s"
+                    + "|with\\s+\\S+\\s+as\\b|(?:create|alter|drop)\\s+(?:external\\s+)?table\\s|(?:use|set)\\s[^;]*;.*\\b(?:select|table)\\s).*)");
+
+    private final Includes includes;
+    private final List<EngineCall> calls = new ArrayList<>();
+    private final List<EngineCall> handedOn = new ArrayList<>();
+    private final List<Diagnostic> refusals = new ArrayList<>();
+    private final List<Diagnostic> problems = new ArrayList<>();
+    private final Map<String, Text> written = new HashMap<>();
+    private final Map<String, Span> unread = new LinkedHashMap<>();
+
+    Effects(Includes includes) {
+        this.includes = includes;
+    }
+
+    /** The warehouse's calls. Those to another database count as other work, unless they are all there is. */
+    List<EngineCall> calls() {
+        List<EngineCall> warehouse =
+                calls.stream().filter(call -> call.dialect().isHiveFamily()).toList();
+        List<EngineCall> chosen = !warehouse.isEmpty() ? warehouse : calls.isEmpty() ? handedOn : calls;
+        return chosen.stream()
+                .filter(call -> call.dialect().isHiveFamily()
+                        || call.dialect() == chosen.get(0).dialect())
+                .toList();
+    }
+
+    Optional<Diagnostic> refusal() {
+        List<Diagnostic> all = new ArrayList<>(refusals);
+        List<EngineCall> chosen = calls();
+        calls.stream()
+                .filter(call -> !chosen.contains(call))
+                .forEach(call -> all.add(otherWork("runs SQL on " + call.dialect(), call.span())));
+        unread.values().forEach(at -> all.add(otherWork("writes a file", at)));
+        return all.stream().findFirst();
+    }
+
+    List<Diagnostic> problems() {
+        return problems;
+    }
+
+    /** @param undecided the condition, if there is one, that decides whether this call happens */
+    Outcome call(Dialect dialect, List<Text> arguments, Text input, Optional<Span> undecided, Span at) {
+        EngineCall call = EngineCall.of(dialect, arguments, input, path -> sqlFile(path, at), at);
+        if (call.sql().isEmpty()) {
+            refusals.add(otherWork("starts a client whose SQL cannot be found", at));
+        } else {
+            calls.add(call);
+            undecided.ifPresent(this::undecided);
+        }
+        return new Outcome(Truth.TRUE, Text.unknown("the result of a query", at), Outcome.Flow.NEXT);
+    }
+
+    void undecided(Span condition) {
+        refuse(Diagnostic.error("shell-condition", "which SQL runs depends on a condition that reading cannot settle")
+                .at(condition));
+    }
+
+    void refuse(Diagnostic why) {
+        refusals.add(why);
+    }
+
+    /** SQL among the arguments of a wrapper or of sqoop still has lineage. */
+    Outcome other(String name, List<Text> arguments, Span at) {
+        refusals.add(otherWork("runs `" + name + "`", at));
+        arguments.forEach(argument -> keepIfSql(argument, name.startsWith("sqoop") ? Dialect.MYSQL : Dialect.HIVE, at));
+        return Outcome.printing(Text.unknown("the output of `" + name + "`", at));
+    }
+
+    static boolean looksLikeSql(String text) {
+        return SQL.matcher(text).matches();
+    }
+
+    void keepIfSql(Text text, Dialect dialect, Span at) {
+        Matcher sql = SQL.matcher(text.sample());
+        if (sql.matches()) {
+            Text query =
+                    text.drop(sql.start(1)).replace(Pattern.compile("\\$CONDITIONS"), Text.of("1 = 1", at), true, at);
+            handedOn.add(new EngineCall(dialect, List.of(query), Map.of(), Text.EMPTY, at));
+        }
+    }
+
+    /** A file that the script reads back, or a log, is its own affair. Any other is a product. */
+    void write(Text path, Text content, boolean appends, Span at) {
+        String name = path.sample();
+        written.merge(name, content, (old, more) -> appends ? old.plus(more) : more);
+        boolean log = LOG.matcher(name).matches()
+                || LOG.matcher(at.text().replaceAll("[\"'}]", "")).matches();
+        if (!log) {
+            unread.putIfAbsent(name, at);
+        }
+    }
+
+    boolean wrote(Text path) {
+        return written.containsKey(path.sample());
+    }
+
+    Optional<Text> read(Text path) {
+        unread.remove(path.sample());
+        return Optional.ofNullable(written.get(path.sample()))
+                .or(() -> path.isDated()
+                        ? Optional.empty()
+                        : includes.read(path.sample()).map(file -> Text.of(file.text(), file.all())));
+    }
+
+    private Text sqlFile(Text path, Span at) {
+        Optional<Text> text = read(path);
+        if (text.isEmpty()) {
+            Diagnostic missing = Diagnostic.error("file", "cannot find " + path.sample() + ", which holds the SQL")
+                    .at(
+                            path.chunks().isEmpty()
+                                    ? at
+                                    : path.chunks()
+                                            .get(path.chunks().size() - 1)
+                                            .span());
+            problems.add(missing);
+            refusals.add(missing);
+        }
+        return text.orElse(Text.EMPTY);
+    }
+
+    private static Diagnostic otherWork(String what, Span at) {
+        return Diagnostic.error(
+                        "shell-work", "the script also " + what + ", which a backfill of its SQL would leave out")
+                .at(at)
+                .help(
+                        "shell scripts are read, never executed; move the SQL to a file of its own, or --exclude this one");
+    }
+}

@@ -1,0 +1,224 @@
+package dev.varve.template.shell;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Span;
+import dev.varve.source.VarveException;
+import dev.varve.template.shell.Outcome.Flow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Follows a script's control flow with the date left open. Where a condition cannot be settled it follows both sides, so
+ * that all SQL is found, and notes that what it finds there may or may not run.
+ */
+final class Interpreter {
+    static final int MAX_STEPS = 20_000;
+    private static final int MAX_DEPTH = 500;
+    private static final Pattern RANGE = Pattern.compile("\\{(\\d{1,9})\\.\\.(\\d{1,9})}");
+
+    private final Expansion expansion;
+    private final SimpleCommands simple;
+    private final boolean exploring;
+    private Optional<Span> undecided = Optional.empty();
+    private boolean mayHaveLeft;
+    private int steps;
+    private int depth;
+
+    /** @param exploring whether to take every condition as unsettled */
+    Interpreter(Reading reading, boolean exploring) {
+        this.exploring = exploring;
+        this.expansion = new Expansion(reading.parameters(), reading.survey(), (command, scope) -> {
+            Outcome outcome = run(command, scope.copy(), Text.EMPTY);
+            scope.lastStatus = outcome.success();
+            return outcome.output();
+        });
+        this.simple = new SimpleCommands(reading, this, expansion);
+    }
+
+    Expansion expansion() {
+        return expansion;
+    }
+
+    /** The condition that decides whether the present command runs, if it could not be settled. */
+    Optional<Span> undecided() {
+        return undecided;
+    }
+
+    Outcome run(Command command, Scope scope, Text input) {
+        if (++steps > MAX_STEPS || ++depth > MAX_DEPTH) {
+            throw new VarveException(Diagnostic.error(
+                    "limit",
+                    scope.file.name() + " is past the limit of " + MAX_STEPS + " shell commands, or of " + MAX_DEPTH
+                            + " nested ones"));
+        }
+        Outcome outcome = dispatch(command, scope, input);
+        depth--;
+        scope.lastStatus = outcome.success();
+        return exploring ? outcome.with(Flow.NEXT) : outcome;
+    }
+
+    private Outcome dispatch(Command command, Scope scope, Text input) {
+        if (command instanceof Command.Simple call) {
+            return simple.run(call, scope, input);
+        } else if (command instanceof Command.Sequence sequence) {
+            Outcome outcome = Outcome.DONE;
+            for (int i = 0; i < sequence.commands().size() && outcome.flow() == Flow.NEXT; i++) {
+                outcome = outcome.then(run(sequence.commands().get(i), scope, input));
+            }
+            return outcome;
+        } else if (command instanceof Command.Pipeline pipeline) {
+            Outcome outcome = Outcome.printing(input);
+            for (Command stage : pipeline.stages()) {
+                outcome = run(stage, scope.copy(), outcome.output());
+            }
+            return outcome.with(Flow.NEXT);
+        } else if (command instanceof Command.Not not) {
+            Outcome outcome = run(not.command(), scope, input);
+            return new Outcome(outcome.success().not(), outcome.output(), outcome.flow());
+        } else if (command instanceof Command.Chain chain) {
+            return chain(chain, scope, input);
+        } else if (command instanceof Command.If choice) {
+            Truth holds = run(choice.condition(), scope, input).success();
+            return branch(
+                    holds,
+                    line(scope, choice.start()),
+                    scope,
+                    side -> run(choice.then(), side, input),
+                    side -> run(choice.otherwise(), side, input));
+        } else if (command instanceof Command.Case choice) {
+            return select(choice, 0, expansion.text(choice.subject(), scope), scope, input);
+        } else if (command instanceof Command.For loop) {
+            return forEach(loop, scope, input);
+        } else if (command instanceof Command.While loop) {
+            return repeat(loop, scope, input);
+        } else if (command instanceof Command.Subshell subshell) {
+            return run(subshell.body(), scope.copy(), input).with(Flow.NEXT);
+        }
+        simple.define((Command.Function) command, scope);
+        return Outcome.DONE;
+    }
+
+    private Outcome chain(Command.Chain chain, Scope scope, Text input) {
+        Outcome left = run(chain.left(), scope, input);
+        if (left.flow() != Flow.NEXT) {
+            return left;
+        }
+        Truth goesOn = chain.onSuccess() ? left.success() : left.success().not();
+        return left.then(branch(
+                goesOn,
+                line(scope, chain.start()),
+                scope,
+                side -> run(chain.right(), side, input),
+                side -> Outcome.of(left.success())));
+    }
+
+    private Outcome select(Command.Case choice, int index, Text subject, Scope scope, Text input) {
+        if (index == choice.branches().size()) {
+            return Outcome.DONE;
+        }
+        Command.Branch branch = choice.branches().get(index);
+        Truth matches = Truth.FALSE;
+        for (Word pattern : branch.patterns()) {
+            matches = matches.or(Conditions.matches(subject, expansion.text(pattern, scope)));
+        }
+        return branch(
+                matches,
+                scope.span(choice.subject()),
+                scope,
+                side -> run(branch.body(), side, input),
+                side -> select(choice, index + 1, subject, side, input));
+    }
+
+    private Outcome forEach(Command.For loop, Scope scope, Text input) {
+        List<Text> items = new ArrayList<>();
+        for (Word word : loop.items()) {
+            Matcher range = RANGE.matcher(word.plain().orElse(""));
+            if (range.matches()) {
+                long first = Long.parseLong(range.group(1));
+                long last = Long.parseLong(range.group(2));
+                int width = range.group(1).matches("0\\d+") ? range.group(1).length() : 1;
+                Tools.count(first, last < first ? -1 : 1, last, width)
+                        .forEach(n -> items.add(Text.of(n, scope.span(word))));
+            } else if (word.segments().stream()
+                    .anyMatch(part -> part instanceof Word.Literal text
+                            && !text.quoted()
+                            && text.text().matches(".*[*?{].*"))) {
+                items.add(Text.unknown("the files that a pattern matches", scope.span(word)));
+            } else {
+                items.addAll(expansion.fields(List.of(word), scope));
+            }
+        }
+        Outcome outcome = Outcome.DONE;
+        for (Text item : items) {
+            scope.variables.put(loop.variable(), List.of(item));
+            Truth once = item.isKnown() && !item.isUnset() ? Truth.TRUE : Truth.UNKNOWN;
+            outcome = outcome.then(branch(
+                    once,
+                    line(scope, loop.start()),
+                    scope,
+                    side -> run(loop.body(), side, input),
+                    side -> Outcome.DONE));
+            if (outcome.flow().compareTo(Flow.BREAK) >= 0) {
+                break;
+            }
+        }
+        return afterLoop(outcome);
+    }
+
+    /** A loop whose condition cannot be settled is followed once. */
+    private Outcome repeat(Command.While loop, Scope scope, Text input) {
+        Outcome outcome = Outcome.DONE;
+        Truth again = Truth.TRUE;
+        while (again == Truth.TRUE && outcome.flow().compareTo(Flow.BREAK) < 0) {
+            again = run(loop.condition(), scope, input).success();
+            outcome = outcome.then(branch(
+                    again,
+                    line(scope, loop.start()),
+                    scope,
+                    side -> run(loop.body(), side, input),
+                    side -> Outcome.DONE));
+            run(loop.step(), scope, input);
+            again = exploring || mayHaveLeft ? Truth.UNKNOWN : again;
+        }
+        return afterLoop(outcome);
+    }
+
+    private static Outcome afterLoop(Outcome outcome) {
+        return outcome.flow().compareTo(Flow.BREAK) <= 0 ? outcome.with(Flow.NEXT) : outcome;
+    }
+
+    private Outcome branch(
+            Truth holds, Span at, Scope scope, Function<Scope, Outcome> then, Function<Scope, Outcome> otherwise) {
+        if (holds != Truth.UNKNOWN && !exploring) {
+            return (holds == Truth.TRUE ? then : otherwise).apply(scope);
+        }
+        Optional<Span> before = undecided;
+        undecided = before.or(() -> Optional.of(at));
+        Scope other = scope.copy();
+        Outcome first = then.apply(scope);
+        Outcome second = otherwise.apply(other);
+        // After a possible exit, all that follows stays in doubt.
+        mayHaveLeft |= first.flow() != second.flow();
+        undecided = mayHaveLeft ? undecided : before;
+        Text doubt = Text.unknown("a condition that reading cannot settle", at).asDoubt();
+        if (first.flow() == Flow.EXIT) {
+            scope.become(other);
+        } else if (second.flow() != Flow.EXIT) {
+            scope.merge(other, doubt);
+        }
+        Text output = first.output().equals(second.output())
+                ? first.output()
+                : first.output().plus(doubt);
+        Flow flow = first.flow() == second.flow() ? first.flow() : Flow.NEXT;
+        return new Outcome(first.success() == second.success() ? first.success() : Truth.UNKNOWN, output, flow);
+    }
+
+    private static Span line(Scope scope, int start) {
+        int end = scope.file.text().indexOf('\n', start);
+        return scope.span(start, end < 0 ? scope.file.text().length() : end);
+    }
+}

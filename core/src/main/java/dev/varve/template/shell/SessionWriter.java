@@ -1,0 +1,100 @@
+package dev.varve.template.shell;
+
+import dev.varve.source.DerivedText;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.SourceFile;
+import dev.varve.source.Span;
+import dev.varve.template.DateValue;
+import dev.varve.template.Parameters;
+import dev.varve.template.Variables;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Turns an engine's call into SQL text whose spans lead back to the script, with a key for each date in it. */
+final class SessionWriter {
+    /** Settings on the command line that change what is computed or stored, rather than how fast. */
+    private static final Pattern CHANGES_RESULTS =
+            Pattern.compile("hiveconf:(hive\\.exec\\.(max\\.)?dynamic\\..*|spark\\.sql\\."
+                    + "(sources\\.partitionOverwriteMode|session\\.timeZone|storeAssignmentPolicy|caseSensitive|parquet\\.writeLegacyFormat"
+                    + "|(ansi|legacy|parser|decimalOperations)\\..*))");
+
+    private final SourceFile script;
+    private final Parameters parameters;
+    private final Map<DateValue, Integer> identities = new IdentityHashMap<>();
+    private final Map<String, Diagnostic> problems = new LinkedHashMap<>();
+
+    SessionWriter(SourceFile script, Parameters parameters) {
+        this.script = script;
+        this.parameters = parameters;
+    }
+
+    List<Diagnostic> problems() {
+        return List.copyOf(problems.values());
+    }
+
+    ShellScript.Session session(EngineCall call) {
+        Variables variables = new Variables(call.dialect());
+        List<SourceFile> sql = new ArrayList<>();
+        boolean namesDatabase = !call.database().chunks().isEmpty();
+        if (namesDatabase) {
+            sql.add(write(Text.of("use ", call.span()).plus(call.database()).plus(Text.of(";", call.span()))));
+        }
+        call.variables().forEach((name, value) -> {
+            variables.set(name, write(value).text());
+            if (CHANGES_RESULTS.matcher(name).matches()) {
+                String start = "set " + name.substring(name.indexOf(':') + 1) + "=";
+                sql.add(write(Text.of(start, call.span()).plus(value).plus(Text.of(";", call.span()))));
+            }
+        });
+        call.sql().forEach(text -> sql.add(write(text)));
+        return new ShellScript.Session(sql, variables, namesDatabase);
+    }
+
+    private SourceFile write(Text text) {
+        DerivedText out = new DerivedText(script);
+        for (Text.Chunk chunk : text.chunks()) {
+            Span at = chunk.span();
+            out.from(at.file());
+            if (chunk instanceof Text.Plain plain && at.text().equals(plain.text())) {
+                out.copy(at.start(), at.end());
+            } else {
+                out.replace(at.start(), at.end(), replacement(chunk));
+            }
+        }
+        return out.build();
+    }
+
+    private String replacement(Text.Chunk chunk) {
+        if (chunk instanceof Text.Plain plain) {
+            return plain.text();
+        }
+        if (chunk instanceof Text.Row row) {
+            return row.key().reference();
+        }
+        if (chunk instanceof Text.Unknown unknown) {
+            return parameters.withoutValue(unknown.name(), unknown.why());
+        }
+        if (chunk instanceof Text.Dated dated) {
+            int identity = identities.computeIfAbsent(dated.value(), value -> identities.size());
+            var key = dated.key()
+                    .orElseGet(() -> parameters.key(dated.name(), dated.name() + "#" + identity, dated.value()));
+            if (dated.fromClock()) {
+                parameters.doubt(
+                        key,
+                        Diagnostic.warning(
+                                        "clock",
+                                        "`" + dated.name() + "` comes from the clock, not from the script's argument")
+                                .help(
+                                        "the clock is taken to show the day after the business date, as in the scheduled run"));
+            }
+            return key.reference();
+        }
+        Diagnostic why = ((Text.Doubt) chunk).why();
+        problems.putIfAbsent(why.message(), why.at(chunk.span()));
+        return "";
+    }
+}

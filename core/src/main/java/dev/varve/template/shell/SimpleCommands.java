@@ -1,0 +1,240 @@
+package dev.varve.template.shell;
+
+import dev.varve.source.Dialect;
+import dev.varve.source.SourceFile;
+import dev.varve.source.Span;
+import dev.varve.template.shell.Outcome.Flow;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads a simple command: its assignments and redirections, then a function, a builtin, a tool or an engine. */
+final class SimpleCommands {
+    private static final Set<String> PREFIXES = Set.of("time", "nohup", "exec", "env", "command", "sudo", "timeout");
+    private static final Pattern PROFILE =
+            Pattern.compile(".*/(\\.?profile|\\.?bashrc|\\.bash_profile|profile\\.d/.*)");
+    private static final Pattern LET = Pattern.compile("\\s*(\\w+)\\s*(?:(\\+\\+|--)\\s*|([-+*]?)=(?!=).*)");
+    private static final Pattern COMPARISON = Pattern.compile("[^<>=!]+([<>]=?|[=!]=)[^<>=!]+");
+    private static final Map<String, String> COMPARISONS =
+            Map.of("<", "-lt", "<=", "-le", ">", "-gt", ">=", "-ge", "==", "-eq", "!=", "-ne");
+
+    private record Defined(Command body, SourceFile file) {}
+
+    private final Reading reading;
+    private final Effects effects;
+    private final Interpreter interpreter;
+    private final Expansion expansion;
+    private final Tools tools;
+    private final Map<String, Defined> functions = new HashMap<>();
+
+    SimpleCommands(Reading reading, Interpreter interpreter, Expansion expansion) {
+        this.reading = reading;
+        this.effects = reading.effects();
+        this.interpreter = interpreter;
+        this.expansion = expansion;
+        this.tools = new Tools(reading.parameters().runTime());
+    }
+
+    void define(Command.Function function, Scope scope) {
+        functions.put(function.name(), new Defined(function.body(), scope.file));
+    }
+
+    Outcome run(Command.Simple command, Scope scope, Text piped) {
+        Span at = scope.span(command.start(), command.end());
+        boolean isTest =
+                !command.words().isEmpty() && command.words().get(0).written().equals("[[");
+        List<Text> words = isTest
+                ? command.words().stream()
+                        .map(word -> expansion.text(word, scope))
+                        .toList()
+                : expansion.fields(command.words(), scope);
+        boolean local = !words.isEmpty()
+                && Set.of("local", "declare", "typeset").contains(words.get(0).sample());
+        command.assignments().forEach(assignment -> assign(assignment, local, scope));
+        Text input = piped;
+        for (Command.Redirect redirect : command.redirects()) {
+            input = redirect.operator().contains("<") ? input(redirect, scope) : input;
+        }
+        Outcome outcome = words.isEmpty() ? Outcome.of(assigned(command, scope)) : call(words, input, scope, at);
+        for (Command.Redirect redirect : command.redirects()) {
+            if (redirect.operator().matches("[1&]?>[>|&]?")) {
+                Word target = redirect.target().get();
+                effects.write(
+                        expansion.text(target, scope),
+                        outcome.output(),
+                        redirect.operator().endsWith(">>"),
+                        scope.span(target));
+                outcome = new Outcome(outcome.success(), Text.EMPTY, outcome.flow());
+            }
+        }
+        return outcome;
+    }
+
+    /** Assignments succeed, unless the last command substitution in them failed. */
+    private static Truth assigned(Command.Simple command, Scope scope) {
+        boolean substitutes = command.assignments().stream()
+                .flatMap(assignment -> assignment.values().stream())
+                .anyMatch(word -> word.segments().stream().anyMatch(Word.Output.class::isInstance));
+        return substitutes ? scope.lastStatus : Truth.TRUE;
+    }
+
+    private Text input(Command.Redirect redirect, Scope scope) {
+        Word target = redirect.target().get();
+        Text text = expansion.text(target, scope);
+        return redirect.operator().equals("<") ? contents(text, scope.span(target)) : text;
+    }
+
+    private Text contents(Text path, Span at) {
+        return effects.read(path).orElseGet(() -> Text.unknown("the file " + path.sample(), at));
+    }
+
+    private void assign(Command.Assignment assignment, boolean local, Scope scope) {
+        String name = assignment.name();
+        List<Text> old = scope.variables.getOrDefault(name, List.of());
+        if (local) {
+            scope.hidden.putIfAbsent(name, old);
+        }
+        if (assignment.isArray()) {
+            List<Text> items = expansion.fields(assignment.values(), scope);
+            items.addAll(0, assignment.appends() ? old : List.of());
+            scope.variables.put(name, items);
+            return;
+        }
+        Span at = scope.span(assignment.values().get(0));
+        Text value = expansion.text(assignment.values().get(0), scope);
+        if (!value.isKnown() && reading.parameters().isGiven(name)) {
+            value = expansion.given(name, at).orElse(value);
+        }
+        scope.variables.put(
+                name,
+                List.of(assignment.appends() && !old.isEmpty() ? old.get(0).plus(value) : value));
+    }
+
+    private Outcome call(List<Text> words, Text input, Scope scope, Span at) {
+        String path = words.get(0).sample();
+        String name = path.substring(path.lastIndexOf('/') + 1);
+        List<Text> arguments = words.subList(1, words.size());
+        Defined function = functions.get(path);
+        if (function != null) {
+            return enter(function.body(), function.file(), arguments, input, scope);
+        }
+        if (PREFIXES.contains(name)) {
+            int skipped = 0;
+            while (skipped < arguments.size()
+                    && arguments.get(skipped).sample().matches("(?s)-.*|\\w+=.*|\\d+[smh]?")) {
+                skipped += arguments.get(skipped).sample().equals("-u") ? 2 : 1;
+            }
+            return skipped >= arguments.size()
+                    ? Outcome.DONE
+                    : call(arguments.subList(skipped, arguments.size()), input, scope, at);
+        }
+        Optional<Dialect> engine = EngineCall.dialectOf(words.get(0));
+        if (engine.isPresent()) {
+            return effects.call(engine.get(), arguments, input, interpreter.undecided(), at);
+        }
+        return builtin(name, arguments, input, scope, at)
+                .or(() -> tools.run(name, arguments, input, at))
+                .orElseGet(
+                        () -> effects.other(name.matches("[\\w.-]{1,60}") ? name : "another command", arguments, at));
+    }
+
+    private Optional<Outcome> builtin(String name, List<Text> arguments, Text input, Scope scope, Span at) {
+        String first = arguments.isEmpty() ? "" : arguments.get(0).sample();
+        switch (name) {
+            case "exit", "return", "break", "continue" -> {
+                Truth success = first.isEmpty()
+                        ? scope.lastStatus
+                        : arguments.get(0).isKnown() ? Truth.of(first.equals("0")) : Truth.UNKNOWN;
+                return Optional.of(Outcome.of(success).with(Flow.valueOf(name.toUpperCase(Locale.ROOT))));
+            }
+            case "source", "." -> {
+                return PROFILE.matcher(first).matches() ? Optional.of(Outcome.DONE) : source(first, scope);
+            }
+            case "cat" -> {
+                List<Text> files =
+                        arguments.stream().map(path -> contents(path, at)).toList();
+                return Optional.of(Outcome.printing(arguments.isEmpty() ? input : Text.join(files, "", at)));
+            }
+            case "sed" -> {
+                return Sed.run(arguments, input, path -> contents(path, at), at);
+            }
+            case "rm", "chmod" -> {
+                boolean own =
+                        arguments.stream().allMatch(path -> path.sample().matches("-.*|\\d+") || effects.wrote(path));
+                return Optional.of(Outcome.DONE).filter(done -> own);
+            }
+            case "mktemp" -> {
+                return Optional.of(Outcome.printing(Text.of("temporary-" + at.start(), at)));
+            }
+            case "let" -> {
+                return Optional.of(let(Text.join(arguments, " ", at), scope, at));
+            }
+            case "read" -> {
+                arguments.forEach(variable ->
+                        scope.variables.put(variable.sample(), List.of(Text.unknown("a line that is read", at))));
+                return Optional.of(Outcome.of(Truth.UNKNOWN));
+            }
+            case "shift" -> {
+                int count = first.matches("\\d{1,3}") ? Integer.parseInt(first) : 1;
+                scope.arguments = scope.arguments.stream().skip(count).toList();
+            }
+            case "set" ->
+                scope.arguments = first.equals("--") ? arguments.subList(1, arguments.size()) : scope.arguments;
+            case "unset" -> arguments.forEach(variable -> scope.variables.put(variable.sample(), List.of()));
+            case "export", "local", "declare", "readonly", "typeset" -> {
+                // Their assignments have been made.
+            }
+            default -> {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(Outcome.DONE);
+    }
+
+    private Outcome let(Text expression, Scope scope, Span at) {
+        Matcher parts = LET.matcher(expression.sample());
+        if (parts.matches()) {
+            String name = parts.group(1);
+            Text sum = parts.group(2) != null
+                    ? Text.of(name + parts.group(2).charAt(0) + 1, at)
+                    : Text.of(parts.group(3).isEmpty() ? "(" : name + parts.group(3) + "(", at)
+                            .plus(expression.drop(parts.end(3) + 1))
+                            .plus(Text.of(")", at));
+            scope.variables.put(name, List.of(expansion.arithmetic(sum, scope, at)));
+        }
+        Matcher comparison = COMPARISON.matcher(expression.sample());
+        if (parts.matches() || !comparison.matches()) {
+            return Outcome.of(parts.matches() ? Truth.TRUE : Truth.UNKNOWN);
+        }
+        return Outcome.of(Conditions.test(List.of(
+                expansion.arithmetic(expression.between(0, comparison.start(1)), scope, at),
+                Text.of(COMPARISONS.getOrDefault(comparison.group(1), ""), at),
+                expansion.arithmetic(expression.drop(comparison.end(1)), scope, at))));
+    }
+
+    private Optional<Outcome> source(String path, Scope scope) {
+        return reading.includes().read(path).map(file -> {
+            Survey own = new Survey();
+            Command body = ShellParser.parse(Cursor.over(file), own);
+            return enter(body, own.withoutSecrets(file), scope.arguments, Text.EMPTY, scope);
+        });
+    }
+
+    private Outcome enter(Command body, SourceFile file, List<Text> arguments, Text input, Scope scope) {
+        Scope caller = scope.copy();
+        scope.file = file;
+        scope.arguments = arguments;
+        scope.hidden = new HashMap<>();
+        Outcome outcome = interpreter.run(body, scope, input);
+        scope.variables.putAll(scope.hidden);
+        scope.file = caller.file;
+        scope.arguments = caller.arguments;
+        scope.hidden = caller.hidden;
+        return outcome.flow() == Flow.EXIT ? outcome : outcome.with(Flow.NEXT);
+    }
+}
