@@ -22,7 +22,7 @@ public sealed interface FusedStatement {
      */
     record Recheck(Statement statement, Function<String, Statement> daily, Span origin) implements FusedStatement {}
 
-    /** Stands for inserts that appended to a partition or fixed only its leading columns; these are their fixed values. */
+    /** Stands for inserts that appended to a partition or fixed only its leading columns; these are their fixed values, date by date. */
     record Below(Statement.Insert statement, List<Partition> prefixes, Span origin) implements FusedStatement {}
 
     /** Fills the partitions with the insert's rows, and empties those of them that get none. */

@@ -20,7 +20,6 @@ import dev.varve.syntax.tree.Statement;
 import dev.varve.template.RunDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -70,7 +69,7 @@ record InsertRule(Fusing fusing, Statement.Insert insert, Optional<TableSchema> 
         if (!insert.overwrite() || fixed.size() < partition.size()) {
             return new FusedStatement.Below(dynamic, values, insert.span());
         }
-        if (values.size() < fusing.runs().dates().size()) {
+        if (Set.copyOf(values).size() < values.size()) {
             throw new Refusal(insert.span(), "several dates overwrite one partition");
         }
         return new FusedStatement.Replace(dynamic, values, insert.span());
@@ -176,7 +175,7 @@ record InsertRule(Fusing fusing, Statement.Insert insert, Optional<TableSchema> 
     }
 
     private List<Partition> valuesOf(List<PartitionValue> partition) {
-        Set<Partition> all = new LinkedHashSet<>();
+        List<Partition> all = new ArrayList<>();
         for (RunDate date : fusing.runs().dates()) {
             Map<String, String> values = new LinkedHashMap<>();
             for (PartitionValue entry : partition) {

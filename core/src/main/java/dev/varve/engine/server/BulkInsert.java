@@ -92,12 +92,13 @@ final class BulkInsert {
         if (!insert.overwrite() || !server.clearsBeforeOverwrite(table)) {
             return keeping(days);
         }
-        if (days.contains(WHOLE_TABLE)) {
+        if (days.size() < prefixes.size()) {
             throw new EngineException(
-                    Fault.RESOURCE,
+                    Fault.REJECTED,
                     Diagnostic.error(
                                     "static-mode",
-                                    "in Spark's STATIC mode each day's run replaces all of " + schema.name())
+                                    "in Spark's STATIC mode each date removes the partitions of " + schema.name()
+                                            + " that the date before wrote")
                             .at(insert.span())
                             .help("to keep the other days, set spark.sql.sources.partitionOverwriteMode=DYNAMIC"));
         }

@@ -67,8 +67,7 @@ final class Stage {
 
     /** Runs an overwrite with its own PARTITION clause, but from a stage. */
     static OptionalLong overwrite(MetastoreWarehouse server, Statement.Insert insert) {
-        TableSchema target = server.require(
-                TableName.of(insert.table(), server.database()), insert.table().span());
+        TableSchema target = server.require(TableName.of(insert.table(), server.database()), insert.table().span());
         Stage stage = new Stage(server, insert, target);
         return stage.publish(
                 true, () -> server.step(insert.with(insert.partition(), select(stage.columns, stage.name))));
@@ -103,7 +102,11 @@ final class Stage {
             }
             throw partWay(e, problem);
         }
-        repeating(this::drop);
+        try {
+            repeating(this::drop);
+        } catch (EngineException e) {
+            throw partWay(e, e.diagnostics().get(0));
+        }
         return rows;
     }
 

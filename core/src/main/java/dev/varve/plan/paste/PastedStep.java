@@ -90,7 +90,11 @@ set hive.exec.max.dynamic.partitions.pernode=100000;
         boolean wipes = dialect == Dialect.SPARK
                 && below.statement().overwrite()
                 && !below.prefixes().get(0).values().isEmpty();
-        return (wipes ? staged(below.statement(), below.prefixes()) : Optional.of(print(List.of(below.statement()))))
+        return (wipes
+                        ? staged(
+                                below.statement(),
+                                below.prefixes().stream().distinct().toList())
+                        : Optional.of(print(List.of(below.statement()))))
                 .map(text -> settings + text);
     }
 
