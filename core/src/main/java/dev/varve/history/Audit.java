@@ -10,11 +10,7 @@ public record Audit(SqlText sql, HistoryTable table) {
     public static final int SAMPLES = 5;
 
     /** Values of the start and end columns that cannot be read as the table's layout says. */
-    public record OddValues(Collection<OpenEnd> starts, Collection<OpenEnd> ends, Collection<OpenEnd> openEnds) {
-        public boolean isEmpty() {
-            return starts.isEmpty() && ends.isEmpty() && openEnds.isEmpty();
-        }
-    }
+    public record OddValues(Collection<OpenEnd> starts, Collection<OpenEnd> ends, Collection<OpenEnd> openEnds) {}
 
     /** Each version's gravest {@link Flaw}. One that covers no day stays out of its key's chain. */
     public String flaws(OddValues odd) {
@@ -176,8 +172,16 @@ public record Audit(SqlText sql, HistoryTable table) {
                                 table.end().isOpen(sql, "")));
     }
 
+    public String keysOpenTwice() {
+        return "select %1$s from %2$s t where %3$s\ngroup by %1$s having count(*) > 1"
+                .formatted(
+                        keys(),
+                        sql.table(table.name()),
+                        table.partition().orElse(table.end()).isOpen(sql, ""));
+    }
+
     /** For each kind that is found, a few rows: the kind, how many there are of it, a day, and the keys. */
-    private String sampled(With with, String judged) {
+    String sampled(With with, String judged) {
         return with.and("varve_judged", judged).then("""
                 select varve_kind, varve_count, varve_day, %1$s
                 from (

@@ -141,15 +141,17 @@ public final class Changes {
                 .formatted(sql.dateToIso("varve_until"), relation));
     }
 
-    /** The keys and the day of a few versions. */
-    public String samples(Change change, int count) {
-        return with.then("select distinct %s, %s as varve_day\nfrom %s c\nwhere %s\norder by varve_day, %1$s limit %d"
-                .formatted(
-                        sql.names(table.keys()),
-                        sql.dateToIso("varve_start"),
-                        relation,
-                        Change.among(List.of(change)),
-                        count));
+    /** A few of the versions that have one change, as an {@link Audit} gives them. */
+    public String samples(Change change) {
+        return new Audit(sql, table)
+                .sampled(
+                        with,
+                        "select distinct %s, %s as varve_day, varve_change as varve_kind\nfrom %s c\nwhere %s"
+                                .formatted(
+                                        sql.names(table.keys()),
+                                        sql.dateToIso("varve_start"),
+                                        relation,
+                                        Change.among(List.of(change))));
     }
 
     /** Each version as the table would hold it, after the name of its change. */

@@ -170,16 +170,10 @@ public record DailyScript(SqlText sql, HistoryTable table, Extract source, DayFo
 
     private Guard repeatedKeys() {
         String keys = sql.names(table.keys());
-        String open = "select %s, %s as varve_since from %s t where %s"
-                .formatted(
-                        keys,
-                        sql.forever(),
-                        sql.table(table.name()),
-                        table.partition().orElse(table.end()).isOpen(sql, ""));
-        String given = "\nunion all\nselect %s, varve_since from %s s\nwhere varve_since = %s"
+        String open = new Audit(sql, table).keysOpenTwice();
+        String given = "select %1$s from %2$s s\nwhere varve_since = %3$s\ngroup by %1$s having count(*) > 1"
                 .formatted(keys, SqlText.subquery(source.rowsFrom(sql, table, today())), today().date(sql));
-        String repeated = "select %1$s\nfrom %2$s keyed\ngroup by %1$s, varve_since having count(*) > 1"
-                .formatted(keys, SqlText.subquery(source.orderBy().isEmpty() ? open + given : open));
+        String repeated = source.orderBy().isEmpty() ? open + "\nunion all\n" + given : open;
         return new Guard(
                 "a key is open twice in the table, or comes twice in the source",
                 With.NOTHING,

@@ -11,6 +11,12 @@ public record DayColumn(String name, DayFormat format) {
         return prefix + sql.name(name) + " >= " + day.in(sql, format.withoutTime());
     }
 
+    String isOn(SqlText sql, String prefix, Day day) {
+        return format.hasTime()
+                ? isOnOrAfter(sql, prefix, day) + " and " + isBefore(sql, prefix, day.plus(1))
+                : prefix + sql.name(name) + " = " + day.in(sql, format);
+    }
+
     String isBefore(SqlText sql, String prefix, Day day) {
         return prefix + sql.name(name) + " < " + day.in(sql, format.withoutTime());
     }

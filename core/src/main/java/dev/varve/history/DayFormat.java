@@ -76,6 +76,10 @@ public record DayFormat(DataType type, String separator, String time) {
                 : type.isText() || value.matches("-?\\d+");
     }
 
+    boolean hasTime() {
+        return !time.isEmpty() || (isMoment(type) && type != DataType.Scalar.DATE);
+    }
+
     /** Its values are the least that a day can have, and so serve as bounds. */
     DayFormat withoutTime() {
         return new DayFormat(type, separator, "");

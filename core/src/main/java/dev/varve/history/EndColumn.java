@@ -32,7 +32,12 @@ public record EndColumn(DayColumn column, OpenEnd open, Interval interval) {
 
     /** Whether the version's until is the day or later. */
     String reaches(SqlText sql, String prefix, Day day) {
-        return column.isOnOrAfter(sql, prefix, day.plus(-interval.daysToUntil())) + " or " + isOpen(sql, prefix);
+        return prefix + sql.name(name()) + " >= " + least(sql, day) + " or " + isOpen(sql, prefix);
+    }
+
+    /** The least value that reaches the day. */
+    String least(SqlText sql, Day day) {
+        return day.plus(-interval.daysToUntil()).in(sql, column.format().withoutTime());
     }
 
     String write(SqlText sql, String until) {

@@ -86,10 +86,8 @@ public record HistoryTable(
 
     /** Outside the Hive family the values' columns are copied from the source, so that they keep their exact types. */
     public String create(SqlText sql, TableRef source) {
-        String table = sql.table(name);
         if (sql.dialect().isHiveFamily()) {
-            String definitions = SqlText.list(columns, column -> definition(sql, column));
-            return "create table if not exists %s (%s)%s".formatted(table, definitions, sql.storage());
+            return sql.createTable(name, columns, List.of());
         }
         String copied = SqlText.list(
                 columns,
@@ -97,12 +95,12 @@ public record HistoryTable(
                         ? sql.name(column)
                         : sql.cast("null", column.type()) + " as " + sql.name(column));
         return "create table if not exists %s as\nselect %s\nfrom %s where 1 = 0"
-                .formatted(table, copied, sql.table(source));
+                .formatted(sql.table(name), copied, sql.table(source));
     }
 
     /** The statement that gives a table columns that it lacks. */
     public static String alter(SqlText sql, TableRef table, List<Column> added, boolean partitioned) {
-        String definitions = SqlText.list(added, column -> definition(sql, column));
+        String definitions = SqlText.list(added, sql::definition);
         String change = switch (sql.dialect()) {
             // Without CASCADE, Hive's existing partitions would read the new columns as NULL even after a rewrite.
             case HIVE -> "add columns (" + definitions + ")" + (partitioned ? " cascade" : "");
@@ -112,13 +110,9 @@ public record HistoryTable(
                 String.join(
                         "; alter table " + sql.table(table) + " ",
                         added.stream()
-                                .map(column -> "add column " + definition(sql, column))
+                                .map(column -> "add column " + sql.definition(column))
                                 .toList());
         };
         return "alter table " + sql.table(table) + " " + change;
-    }
-
-    private static String definition(SqlText sql, Column column) {
-        return sql.name(column) + " " + sql.type(column.type());
     }
 }

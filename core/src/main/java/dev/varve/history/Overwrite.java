@@ -1,9 +1,11 @@
 package dev.varve.history;
 
+import dev.varve.bind.TableSchema;
 import dev.varve.bind.TableSchema.Column;
 import dev.varve.syntax.tree.TableRef;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -21,28 +23,33 @@ public record Overwrite(SqlText sql, HistoryTable table, Day first) {
     public String backUp(Day last) {
         return """
                 create table if not exists %s%s as
-                select %s, %s as varve_first_day, %s as varve_last_day
+                select %s, %s as varve_first_day, %s as varve_last_day, %s as varve_least_partition
                 from %s%s""".formatted(
                         backup(),
                         sql.storage(),
                         sql.names(table.columns()),
                         first.in(sql, DayFormat.ISO_TEXT),
                         last.in(sql, DayFormat.ISO_TEXT),
+                        table.partition()
+                                .map(column -> sql.text(column.least(sql, first)))
+                                .orElse("''"),
                         sql.table(table.name()),
                         table.partition().isPresent() ? "\nwhere " + table.isInReach(sql, "", first) : "");
     }
 
-    /** The first and last day of the run that made a table's backup; no row if the backup is empty. */
-    public static String daysOfBackup(SqlText sql, TableRef table) {
-        return "select varve_first_day, varve_last_day from " + sql.table(backupOf(table)) + " limit 1";
+    /** The last day of the run that made a table's backup, and the least partition that it could write. */
+    public static String marksOfBackup(SqlText sql, TableRef table) {
+        return "select varve_last_day, varve_least_partition from " + sql.table(backupOf(table)) + " limit 1";
     }
 
     public static String dropBackup(SqlText sql, TableRef table) {
         return "drop table if exists " + sql.table(backupOf(table));
     }
 
-    public String restore() {
-        return "%s\nselect %s from %s".formatted(head(), sql.names(table.columns()), backup());
+    public static String restore(SqlText sql, TableRef table, TableSchema schema) {
+        String head = head(
+                sql, table, schema.partitionColumns().stream().map(Column::name).findFirst());
+        return "%s\nselect %s from %s".formatted(head, sql.names(schema.columns()), sql.table(backupOf(table)));
     }
 
     /** One FULL JOIN, since Hive does not overwrite a transactional table from a UNION ALL. */
@@ -72,7 +79,7 @@ public record Overwrite(SqlText sql, HistoryTable table, Day first) {
                 full join %s c on %s
                     and t.varve_start = c.varve_start
                 where c.varve_change is null or c.varve_change <> 'drop'""".formatted(
-                        head(),
+                        head(sql, table.name(), table.partition().map(EndColumn::name)),
                         items,
                         table.isInReach(sql, "", first),
                         table.start().day(sql, ""),
@@ -89,10 +96,10 @@ public record Overwrite(SqlText sql, HistoryTable table, Day first) {
         return sql.table(backupOf(table.name()));
     }
 
-    private String head() {
-        return "insert overwrite table " + sql.table(table.name())
-                + table.partition()
-                        .map(column -> " partition (" + sql.name(column.name()) + ")")
+    private static String head(SqlText sql, TableRef table, Optional<String> partition) {
+        return "insert overwrite table " + sql.table(table)
+                + partition
+                        .map(column -> " partition (" + sql.name(column) + ")")
                         .orElse("");
     }
 }

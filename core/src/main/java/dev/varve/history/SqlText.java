@@ -184,6 +184,16 @@ public record SqlText(Dialect dialect) {
         return dialect == Dialect.HIVE ? " stored as orc" : dialect == Dialect.SPARK ? " using parquet" : "";
     }
 
+    String createTable(TableRef table, List<Column> columns, List<Column> partitions) {
+        String partitioned = partitions.isEmpty() ? "" : " partitioned by (" + list(partitions, this::definition) + ")";
+        String clauses = dialect == Dialect.SPARK ? storage() + partitioned : partitioned + storage();
+        return "create table if not exists %s (%s)%s".formatted(table(table), list(columns, this::definition), clauses);
+    }
+
+    String definition(Column column) {
+        return name(column) + " " + type(column.type());
+    }
+
     /** A query that fails, with the message where the engine can show one, if the relation has any row. */
     String failIfAny(String relation, String message) {
         String text = string(message);

@@ -1,0 +1,79 @@
+package dev.varve.run.history;
+
+import dev.varve.history.Audit.OddValues;
+import dev.varve.history.DayColumn;
+import dev.varve.history.EndColumn;
+import dev.varve.history.OpenEnd;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * How many of a table's versions start and cease to hold on each day. Each of those days must have been loaded, which
+ * is how the table is judged when nothing was recorded.
+ */
+record Calendar(
+        NavigableMap<LocalDate, Long> starts,
+        NavigableMap<LocalDate, Long> untils,
+        long open,
+        long rows,
+        OddValues odd) {
+
+    static Calendar of(Survey survey, DayColumn start, EndColumn end) {
+        NavigableMap<LocalDate, Long> starts = new TreeMap<>();
+        NavigableMap<LocalDate, Long> untils = new TreeMap<>();
+        List<OpenEnd> oddStarts = new ArrayList<>();
+        List<OpenEnd> oddEnds = new ArrayList<>();
+        List<OpenEnd> oddOpenEnds = new ArrayList<>();
+        survey.starts()
+                .forEach((value, rows) -> day(value, start)
+                        .ifPresentOrElse(day -> starts.merge(day, rows, Long::sum), () -> oddStarts.add(value)));
+        Spellings spellings = new Spellings(survey);
+        Map<OpenEnd, Long> ends = survey.ends();
+        ends.forEach((value, rows) -> {
+            if (value.equals(end.open())) {
+                return;
+            }
+            if (!spellings.isMeantAsDay(value)) {
+                oddOpenEnds.add(value);
+                return;
+            }
+            day(value, end.column())
+                    .map(day -> day.plusDays(end.interval().daysToUntil()))
+                    .ifPresentOrElse(until -> untils.merge(until, rows, Long::sum), () -> oddEnds.add(value));
+        });
+        return new Calendar(
+                starts,
+                untils,
+                ends.getOrDefault(end.open(), 0L),
+                survey.rows(),
+                new OddValues(oddStarts, oddEnds, oddOpenEnds));
+    }
+
+    static Optional<LocalDate> day(OpenEnd value, DayColumn column) {
+        return Optional.ofNullable(value.value()).flatMap(column.format()::parse);
+    }
+
+    NavigableSet<LocalDate> changedDays() {
+        NavigableSet<LocalDate> days = new TreeSet<>(starts.keySet());
+        days.addAll(untils.keySet());
+        return days;
+    }
+
+    /** How many versions hold on a day. */
+    long holding(LocalDate day) {
+        return upTo(starts, day) - upTo(untils, day);
+    }
+
+    private static long upTo(NavigableMap<LocalDate, Long> counts, LocalDate day) {
+        return counts.headMap(day, true).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.varve.run.history;
+
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.run.history.Connection.Row;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** How many rows of one kind an audit found, and a few of them, such as {@code id=7 on 2024-03-01}. */
+record Finding(long count, List<String> samples) {
+    /** Reads the rows of an audit's query, by kind. */
+    static Map<String, Finding> of(List<Row> rows, List<Column> keys) {
+        Map<String, Finding> found = new LinkedHashMap<>();
+        for (Row row : rows) {
+            found.computeIfAbsent(row.text(0).strip(), kind -> new Finding(row.number(1), new ArrayList<>()))
+                    .samples()
+                    .add(IntStream.range(0, keys.size())
+                                    .mapToObj(key -> keys.get(key).name() + "=" + row.text(3 + key))
+                                    .collect(Collectors.joining(", "))
+                            + " on " + row.text(2));
+        }
+        return found;
+    }
+
+    static String counted(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    String sampleText() {
+        return "key " + String.join("; ", samples) + (count > samples.size() ? "; ..." : "");
+    }
+}

@@ -1,0 +1,231 @@
+package dev.varve.run.history;
+
+import dev.varve.engine.RowReader;
+import dev.varve.engine.Warehouse;
+import dev.varve.history.Change;
+import dev.varve.history.Changes;
+import dev.varve.history.DailyScript;
+import dev.varve.history.Day;
+import dev.varve.history.DayFormat;
+import dev.varve.history.Extract;
+import dev.varve.history.SqlText;
+import dev.varve.run.history.HistoryRequest.Source;
+import dev.varve.run.journal.Digest;
+import dev.varve.run.journal.Entry;
+import dev.varve.run.journal.Journal;
+import dev.varve.run.journal.Ledger;
+import dev.varve.run.journal.Locks;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.UsageException;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.TableRef;
+import dev.varve.template.RunDate;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/**
+ * The history tables of one warehouse. An embedded one is best opened with {@link Dialect#DUCKDB}, in which tables are
+ * changed in place and not rewritten.
+ */
+public final class History {
+    private final Connection connection;
+    private final Ledger ledger;
+
+    public History(Warehouse warehouse, Ledger ledger) {
+        this.connection = new Connection(warehouse);
+        this.ledger = ledger;
+    }
+
+    /** Loads the days in one pass, and replays any later ones that the table holds. The request must have a source. */
+    public Outcome load(HistoryRequest request, Collection<LocalDate> days, Set<Permit> permits) {
+        return writing(request, (memory, notes) -> {
+            Subject subject = loadable(request, memory, connection.sql());
+            Replay replay = Replay.choose(subject, days, permits, notes);
+            if (replay.days().isEmpty()) {
+                return outcome(subject, replay, Map.of(), notes);
+            }
+            Load load = new Load(subject, replay);
+            Load.Judged staged = load.stage();
+            apply("history load", subject, staged, replay.days(), load.memory());
+            return outcome(subject, replay, staged.tally().counts(), notes);
+        });
+    }
+
+    /** What {@link #load} would do. The reader gets each version that would change, if there is any. */
+    public Outcome preview(
+            HistoryRequest request, Collection<LocalDate> days, Set<Permit> permits, RowReader<?> versions) {
+        requireFinished(request);
+        Subject subject = loadable(request, recall(request), connection.sql());
+        List<Diagnostic> notes = new ArrayList<>();
+        Replay replay = Replay.choose(subject, days, permits, notes);
+        if (replay.days().isEmpty()) {
+            return outcome(subject, replay, Map.of(), notes);
+        }
+        Load.Judged judged = new Load(subject, replay).preview();
+        connection.warehouse().query(connection.parse(judged.changes().listing()), versions);
+        return outcome(subject, replay, judged.tally().counts(), notes);
+    }
+
+    /**
+     * One day's load as a script, in any dialect.
+     *
+     * @param example a business date as the scheduler spells it; by default it is spelled as the source's days are
+     */
+    public String script(HistoryRequest request, Dialect dialect, Optional<String> example) {
+        requireFinished(request);
+        SqlText sql = new SqlText(dialect);
+        Subject subject = loadable(request, recall(request), sql);
+        Extract source = subject.source().orElseThrow();
+        DayFormat stored = source.date().orElse(subject.table().start()).format();
+        DayFormat spelling = example.flatMap(day -> DayFormat.shownBy(DataType.Scalar.STRING, day))
+                .orElseGet(() ->
+                        new DayFormat(DataType.Scalar.STRING, stored.separator().isEmpty() ? "" : "-", ""));
+        boolean merges =
+                !dialect.isHiveFamily() || (dialect == connection.sql().dialect() && new Writer(subject).merges());
+        return new DailyScript(sql, subject.table(), source, spelling).text(subject.exists(), merges);
+    }
+
+    /** @param days those to compare with the source; by default all that were loaded */
+    public Verdict verify(HistoryRequest request, Optional<Collection<LocalDate>> days) {
+        requireFinished(request);
+        List<Diagnostic> notes = new ArrayList<>();
+        return Verdict.of(existing(request, recall(request), notes), days, notes);
+    }
+
+    /** Returns the table to what it was at the end of a day. */
+    public Outcome rollback(HistoryRequest request, LocalDate day, Set<Permit> permits) {
+        return writing(request, (memory, notes) -> {
+            Subject subject = existing(request, memory, notes);
+            subject.requireWritable();
+            Rollback rollback = new Rollback(subject, day);
+            NavigableSet<LocalDate> undone = rollback.undone();
+            if (undone.isEmpty()) {
+                return new Outcome(subject.name().toString(), List.of(), List.of(), Map.of(), notes);
+            }
+            if (rollback.changesRows() && !permits.contains(Permit.LOSS)) {
+                rollback.requireReplayable();
+            }
+            Changes changes = Changes.ofRollback(connection.sql(), subject.table(), new Day.Known(undone.first()));
+            connection.execute(changes.stage());
+            Tally tally = Tally.of(connection, changes.staged());
+            apply("history rollback", subject, new Load.Judged(changes.staged(), tally), undone, rollback.memory());
+            return new Outcome(subject.name().toString(), List.copyOf(undone), List.of(), tally.counts(), notes);
+        });
+    }
+
+    /** The source that the last load recorded for a table. */
+    public Optional<Source> recordedSource(String table) {
+        return recall(HistoryRequest.of(table))
+                .flatMap(memory -> memory.settings().source());
+    }
+
+    /** Under the table's lock, in one transaction where there are any, and after undoing a run that was cut short. */
+    private Outcome writing(HistoryRequest request, BiFunction<Optional<Memory>, List<Diagnostic>, Outcome> work) {
+        TableRef table = connection.ref(request.table());
+        Locks locks = ledger.lock(List.of(connection.name(table)));
+        try (locks) {
+            Optional<Memory> memory = recall(request);
+            List<Diagnostic> notes = new ArrayList<>();
+            String start = request.layout()
+                    .start()
+                    .or(() -> memory.flatMap(each -> each.settings().layout().start()))
+                    .orElse(Roles.USUAL_START);
+            Backup.of(connection, table).ifPresent(backup -> notes.add(backup.restore(start)));
+            return connection.warehouse().atomically(() -> work.apply(memory, notes));
+        }
+    }
+
+    /**
+     * Until the run has finished, its record names the days of before and of after: a later replay then leaves out
+     * neither, whichever the table holds.
+     */
+    private void apply(
+            String command, Subject subject, Load.Judged staged, NavigableSet<LocalDate> days, Memory after) {
+        NavigableSet<LocalDate> either = subject.recordedDays();
+        either.addAll(after.loaded());
+        String table = subject.name().toString();
+        Entry started = Entry.of(
+                        Entry.Event.STARTED,
+                        command + " " + table,
+                        days.stream().map(RunDate::of).toList(),
+                        Digest.of(List.of(command, table)),
+                        List.of(table))
+                .withDetail(subject.remembering(either, after.fromSource()).encode());
+        Journal.Recorder recorder = ledger.journal().begin(List.of(started));
+        if (!subject.exists()) {
+            connection.execute(subject.table()
+                    .create(connection.sql(), subject.source().orElseThrow().name()));
+        }
+        Tally tally = staged.tally();
+        new Writer(subject).apply(staged.changes(), tally, days.first(), days.last());
+        connection.execute(staged.changes().unstage());
+        long rows = subject.calendar().rows() + tally.of(Change.OPEN) - tally.of(Change.DROP);
+        recorder.record(
+                connection.warehouse(),
+                Entry.of(Entry.Event.FINISHED).withDetail(after.withRows(rows).encode()));
+    }
+
+    private Subject loadable(HistoryRequest request, Optional<Memory> memory, SqlText sql) {
+        Source source = request.source()
+                .orElseThrow(() -> new UsageException(Diagnostic.error("usage", "a load needs a --source")));
+        if (connection.name(connection.ref(source.table())).equals(connection.name(connection.ref(request.table())))) {
+            throw new UsageException(Diagnostic.error("usage", "a history table cannot be its own source"));
+        }
+        Subject subject = new Inspection(connection, keyed(request, memory), memory).subject();
+        subject.requireWritable();
+        Load.requireColumns(subject, sql);
+        return subject;
+    }
+
+    /** A table that must exist, with the recorded source and tracked columns unless others are named. */
+    private Subject existing(HistoryRequest request, Optional<Memory> memory, List<Diagnostic> notes) {
+        connection.require(connection.ref(request.table()));
+        Optional<HistoryRequest> recorded = memory.map(Memory::settings);
+        Optional<Source> source = request.source()
+                .or(() -> recorded.flatMap(HistoryRequest::source).filter(each -> {
+                    boolean exists =
+                            connection.find(connection.ref(each.table())).isPresent();
+                    if (!exists) {
+                        notes.add(Diagnostic.note("no-source", "the recorded source " + each.table() + " is gone"));
+                    }
+                    return exists;
+                }));
+        List<String> track =
+                request.track().isEmpty() ? recorded.map(HistoryRequest::track).orElse(List.of()) : request.track();
+        HistoryRequest completed = new HistoryRequest(request.table(), request.keys(), track, source, request.layout());
+        return new Inspection(connection, keyed(completed, memory), memory).subject();
+    }
+
+    private static HistoryRequest keyed(HistoryRequest request, Optional<Memory> memory) {
+        List<String> keys = request.keys().isEmpty()
+                ? memory.map(each -> each.settings().keys())
+                        .orElseThrow(() -> new UsageException(
+                                Diagnostic.error("usage", "no load has recorded the key of " + request.table())
+                                        .help("name its columns with --key")))
+                : request.keys();
+        return new HistoryRequest(request.table(), keys, request.track(), request.source(), request.layout());
+    }
+
+    private void requireFinished(HistoryRequest request) {
+        Backup.of(connection, connection.ref(request.table())).ifPresent(backup -> {
+            throw new VarveException(backup.unfinished());
+        });
+    }
+
+    private Optional<Memory> recall(HistoryRequest request) {
+        return Memory.recall(ledger.journal(), connection.name(connection.ref(request.table())));
+    }
+
+    private static Outcome outcome(Subject subject, Replay replay, Map<Change, Long> changes, List<Diagnostic> notes) {
+        return new Outcome(subject.name().toString(), List.copyOf(replay.asked()), replay.replayed(), changes, notes);
+    }
+}

@@ -1,0 +1,183 @@
+package dev.varve.run.history;
+
+import dev.varve.bind.TableSchema;
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.history.Audit;
+import dev.varve.history.Audit.OddValues;
+import dev.varve.history.CurrentFlag;
+import dev.varve.history.DayColumn;
+import dev.varve.history.DayFormat;
+import dev.varve.history.EndColumn;
+import dev.varve.history.Extract;
+import dev.varve.history.HistoryTable;
+import dev.varve.history.Interval;
+import dev.varve.history.OpenEnd;
+import dev.varve.run.history.HistoryRequest.Layout;
+import dev.varve.source.Diagnostic;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Works out a table's layout. What the user names comes first, then what the rows show, then what was recorded. */
+final class Inspection {
+    private final Connection connection;
+    private final HistoryRequest request;
+    private final TableRef name;
+    private final Optional<TableSchema> existing;
+    private final Optional<Extract> source;
+    private final List<Diagnostic> obstacles = new ArrayList<>();
+    private Optional<Memory> memory;
+
+    Inspection(Connection connection, HistoryRequest request, Optional<Memory> recorded) {
+        this.connection = connection;
+        this.request = request;
+        this.name = connection.ref(request.table());
+        this.existing = connection.find(name);
+        this.source = request.source().map(new Sources(connection)::describe);
+        this.memory = recorded.filter(
+                each -> existing.filter(table -> fits(each, table)).isPresent());
+    }
+
+    /** The table may have been dropped and made anew since. */
+    private static boolean fits(Memory memory, TableSchema table) {
+        Layout layout = memory.settings().layout();
+        return Stream.of(layout.start(), layout.end(), layout.current().map(Flags::columnOf))
+                .flatMap(Optional::stream)
+                .allMatch(column -> table.column(column).isPresent());
+    }
+
+    Subject subject() {
+        Roles roles = new Roles(
+                request,
+                source,
+                setting(Layout::start).orElse(Roles.USUAL_START),
+                setting(Layout::end).orElse(Roles.USUAL_END));
+        TableSchema schema = existing.orElseGet(() -> roles.newTable(connection.name(name)));
+        Column startColumn = roles.start(schema);
+        Column endColumn = roles.end(schema);
+        Optional<Column> partitionColumn = roles.possibleMirror(schema);
+        Optional<String> namedFlag = setting(Layout::current);
+        List<Column> possibleFlags = namedFlag
+                .map(option -> List.of(Connection.column(schema, Flags.columnOf(option), "--current")))
+                .orElseGet(() -> roles.possibleFlags(schema));
+        Survey survey = existing.isEmpty()
+                ? Survey.EMPTY
+                : Survey.of(connection, name, startColumn, endColumn, partitionColumn, possibleFlags);
+        if (survey.rows() == 0) {
+            // It has been emptied, to be built again.
+            memory = memory.map(each -> each.vouchesFor(0) ? each : each.withoutDays());
+        }
+
+        Spellings spellings = new Spellings(survey);
+        DayColumn start = spellings.start(startColumn, setting(Layout::openEnd));
+        DayColumn endDays = spellings.end(endColumn, start);
+        OpenEnd open = spellings.openEnd(endDays, request.layout().openEnd(), recorded(Layout::openEnd));
+        Flags flags = new Flags(survey, open);
+        Optional<CurrentFlag> flag = namedFlag
+                .map(option -> flags.named(possibleFlags.get(0), option))
+                .or(() -> flags.among(possibleFlags));
+        Function<Interval, HistoryTable> reading = interval -> {
+            EndColumn end = new EndColumn(endDays, open, interval);
+            Optional<EndColumn> partition = partitionColumn.flatMap(
+                    column -> column.equals(endColumn) ? Optional.of(end) : spellings.mirror(column, end));
+            return roles.table(name, schema, start, end, flag, partition);
+        };
+        HistoryTable table = reading.apply(interval(reading.apply(Interval.HALF_OPEN), survey));
+        Calendar calendar = Calendar.of(survey, start, table.end());
+        noteOddValues(calendar.odd(), table);
+        notePartitions(schema, table, spellings);
+        return new Subject(
+                connection, request, table, existing.isPresent(), source, survey, calendar, memory, obstacles);
+    }
+
+    private Interval interval(HistoryTable halfOpen, Survey survey) {
+        Optional<Interval> named = request.layout().interval();
+        Optional<Interval> recorded = recorded(Layout::interval);
+        Calendar calendar = Calendar.of(survey, halfOpen.start(), halfOpen.end());
+        if (calendar.untils().isEmpty()) {
+            return named.or(() -> recorded).orElse(Interval.HALF_OPEN);
+        }
+        if (recorded.isPresent() && memory.orElseThrow().vouchesFor(survey.rows())) {
+            named.filter(interval -> interval != recorded.get()).ifPresent(this::noteOtherInterval);
+            return named.orElse(recorded.get());
+        }
+        Joints joints = Joints.of(connection
+                .rows(new Audit(connection.sql(), halfOpen).joints(calendar.odd()))
+                .get(0));
+        named.filter(joints::ruleOut).ifPresent(this::noteOtherInterval);
+        Optional<Interval> told = named.or(() -> recorded.filter(interval -> !joints.ruleOut(interval)));
+        if (told.isEmpty() && joints.isMixed()) {
+            obstacles.add(Diagnostic.error(
+                            "interval",
+                            "%s shows both conventions: %s end on the day that the next starts, and others a day earlier"
+                                    .formatted(connection.name(name), Finding.counted(joints.touching(), "version")))
+                    .help("say which is meant with --interval closed or --interval half-open"));
+        }
+        return told.or(joints::likeliest).orElse(Interval.HALF_OPEN);
+    }
+
+    private void noteOtherInterval(Interval named) {
+        obstacles.add(
+                Diagnostic.error("interval", "the intervals of %s are not %s".formatted(connection.name(name), named))
+                        .help("leave --interval out to keep the table's own convention"));
+    }
+
+    private void noteOddValues(OddValues odd, HistoryTable table) {
+        List<String> values = Stream.of(odd.starts(), odd.ends(), odd.openEnds())
+                .flatMap(each -> each.stream().map(OpenEnd::toString))
+                .sorted()
+                .limit(Audit.SAMPLES)
+                .toList();
+        if (!values.isEmpty()) {
+            DayFormat format = table.start().format();
+            obstacles.add(Diagnostic.error(
+                            "odd-date",
+                            "%s has starts or ends that are neither days spelled %s nor its open end %s: %s"
+                                    .formatted(
+                                            connection.name(name),
+                                            format.pattern(),
+                                            table.end().open(),
+                                            String.join(", ", values)))
+                    .help("`varve history verify` names the keys; --open-end names the open end"));
+        }
+    }
+
+    /** A table that is overwritten by partitions must be partitioned by its end alone. */
+    private void notePartitions(TableSchema schema, HistoryTable table, Spellings spellings) {
+        List<String> columns =
+                schema.partitionColumns().stream().map(Column::name).toList();
+        boolean filled = schema.partitionColumns().stream()
+                .allMatch(column -> table.keys().contains(column)
+                        || column.name().equals(table.start().name()));
+        boolean overwritten = connection.sql().dialect().isHiveFamily();
+        if (!columns.isEmpty() && table.partition().isEmpty() && (overwritten || !filled)) {
+            obstacles.add(Diagnostic.error(
+                            "layout",
+                            "%s is partitioned by %s, which is not its end date"
+                                    .formatted(schema.name(), String.join(", ", columns)))
+                    .help("a history table must be unpartitioned, or partitioned by its end date alone"));
+        }
+        table.partition().ifPresent(partition -> {
+            if (partition.open().value() == null) {
+                obstacles.add(Diagnostic.error(
+                                "layout", "NULL cannot be the open end of a table that is partitioned by its end")
+                        .help("name another with --open-end"));
+            } else if (spellings.misplaced(partition, table.end()) > 0) {
+                obstacles.add(Diagnostic.error(
+                                "wrong-partition", schema.name() + " has rows in a partition other than their end")
+                        .help("`varve history verify` names the keys"));
+            }
+        });
+    }
+
+    private <T> Optional<T> setting(Function<Layout, Optional<T>> part) {
+        return part.apply(request.layout()).or(() -> recorded(part));
+    }
+
+    private <T> Optional<T> recorded(Function<Layout, Optional<T>> part) {
+        return memory.flatMap(each -> part.apply(each.settings().layout()));
+    }
+}

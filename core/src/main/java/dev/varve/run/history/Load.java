@@ -1,0 +1,154 @@
+package dev.varve.run.history;
+
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.history.Change;
+import dev.varve.history.Changes;
+import dev.varve.history.Days;
+import dev.varve.history.Extract;
+import dev.varve.history.Feed;
+import dev.varve.history.HistoryTable;
+import dev.varve.history.SqlText;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** One pass over some days of the source: its changes, and the reasons to refuse them. */
+record Load(Subject subject, Replay replay) {
+    /** Changes that have been judged fit to apply. */
+    record Judged(Changes changes, Tally tally) {}
+
+    /** A source column that the table lacks would be left out of its history for good. */
+    static void requireColumns(Subject subject, SqlText sql) {
+        Extract source = subject.source().orElseThrow();
+        Set<String> optional = Sources.bookkeeping(source);
+        HistoryTable table = subject.table();
+        List<Column> lacking = Roles.offered(subject.request(), source).stream()
+                .filter(column -> !optional.contains(column.name())
+                        || subject.request().track().contains(column.name()))
+                .filter(column ->
+                        table.columns().stream().noneMatch(own -> own.name().equals(column.name())))
+                .toList();
+        if (!lacking.isEmpty()) {
+            String names = String.join(",", lacking.stream().map(Column::name).toList());
+            throw new VarveException(Diagnostic.error(
+                            "new-column",
+                            "%s has columns that %s lacks: %s"
+                                    .formatted(source.schema().name(), subject.name(), names))
+                    .help("nothing was written; add them, and earlier versions will hold NULL: "
+                            + HistoryTable.alter(
+                                    sql,
+                                    table.name(),
+                                    lacking,
+                                    table.partition().isPresent()) + ";")
+                    .help("or leave them out with --ignore " + names));
+        }
+    }
+
+    /** Works the changes out without storing them. */
+    Judged preview() {
+        Changes changes = everything();
+        return judged(changes, Tally.of(subject.connection(), changes));
+    }
+
+    Judged stage() {
+        Optional<Judged> quick = nextDay().map(this::stage).filter(staged -> leavesSnapshotOpen(staged.tally()));
+        Judged staged = quick.orElseGet(() -> stage(everything()));
+        try {
+            return judged(staged.changes(), staged.tally());
+        } catch (VarveException refusal) {
+            subject.connection().execute(staged.changes().unstage());
+            throw refusal;
+        }
+    }
+
+    private Judged stage(Changes changes) {
+        subject.connection().execute(changes.stage());
+        return new Judged(changes.staged(), Tally.of(subject.connection(), changes.staged()));
+    }
+
+    private Changes everything() {
+        return Changes.ofLoad(
+                sql(), subject.table(), source(), days(), subject.calendar().rows() == 0);
+    }
+
+    private Optional<Changes> nextDay() {
+        Calendar calendar = subject.calendar();
+        if (calendar.rows() == 0
+                || !calendar.changedDays().last().isBefore(replay.days().first())) {
+            return Optional.empty();
+        }
+        return Changes.ofNextDay(sql(), subject.table(), source(), days())
+                .filter(changes -> subject.memory()
+                                .filter(memory -> memory.vouchesFor(calendar.rows()))
+                                .isPresent()
+                        || subject.connection()
+                                .rows(subject.audit().keysOpenTwice() + "\nlimit 1")
+                                .isEmpty());
+    }
+
+    private boolean leavesSnapshotOpen(Tally tally) {
+        long open = subject.calendar().open() - tally.of(Change.CLOSE) + tally.of(Change.OPEN);
+        return open == replay.given().getOrDefault(replay.days().last(), 0L);
+    }
+
+    private Judged judged(Changes changes, Tally tally) {
+        if (tally.of(Change.OVERLAP) > 0) {
+            throw new VarveException(
+                    Diagnostic.error("overlap", subject.name() + " holds two versions of a key on one day")
+                            .help(samples(changes, Change.OVERLAP))
+                            .help(
+                                    "nothing was written; `varve history verify` lists the faults, and a rollback to the day before them removes them"));
+        }
+        if (tally.of(Change.DUPLICATE) > 0) {
+            boolean ordered = !source().orderBy().isEmpty();
+            throw new VarveException(Diagnostic.error(
+                            "duplicate-key",
+                            source().schema().name()
+                                    + (ordered
+                                            ? " has rows of one key and day that differ, but tie in --order-by"
+                                            : " has duplicate keys: more than one row for a key on one day"))
+                    .help(samples(changes, Change.DUPLICATE))
+                    .help("nothing was written; "
+                            + (ordered
+                                    ? "add a column that breaks the tie to --order-by"
+                                    : "complete the --key, or say with --order-by which row counts")));
+        }
+        return new Judged(changes, tally);
+    }
+
+    private String samples(Changes changes, Change change) {
+        return subject.find(changes.samples(change)).values().iterator().next().sampleText();
+    }
+
+    /** In a feed of changes, a day without rows has nothing that a replay would need. */
+    Memory memory() {
+        NavigableSet<LocalDate> passed = new TreeSet<>(replay.days());
+        NavigableSet<LocalDate> loaded = subject.recordedDays();
+        NavigableSet<LocalDate> fromSource = subject.daysFromSource();
+        loaded.removeAll(passed);
+        fromSource.removeAll(passed);
+        if (source().feed() == Feed.CHANGES) {
+            passed.retainAll(replay.given().keySet());
+        }
+        loaded.addAll(passed);
+        fromSource.addAll(passed);
+        return subject.remembering(loaded, fromSource);
+    }
+
+    private Days days() {
+        return new Days(replay.days());
+    }
+
+    private Extract source() {
+        return subject.source().orElseThrow();
+    }
+
+    private SqlText sql() {
+        return subject.connection().sql();
+    }
+}

@@ -1,0 +1,178 @@
+package dev.varve.run.history;
+
+import dev.varve.bind.TableSchema;
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.history.DayColumn;
+import dev.varve.history.DayFormat;
+import dev.varve.history.SqlText;
+import dev.varve.history.Unpivot;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.UsageException;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Works out, from the catalog, which columns of a wide table go where in the long one. */
+final class LongLayout {
+    private final Connection connection;
+    private final UnpivotRequest request;
+    private final TableRef wideName;
+    private final TableRef longName;
+    private final TableSchema wide;
+    private final Optional<TableSchema> existing;
+
+    LongLayout(Connection connection, UnpivotRequest request) {
+        this.connection = connection;
+        this.request = request;
+        this.wideName = connection.ref(request.table());
+        this.longName = connection.ref(request.into());
+        this.wide = connection.require(wideName);
+        this.existing = connection.find(longName);
+        if (wide.name().equals(connection.name(longName))) {
+            throw new UsageException(Diagnostic.error("usage", "--into must name another table"));
+        }
+    }
+
+    boolean exists() {
+        return existing.isPresent();
+    }
+
+    Unpivot unpivot(SqlText sql) {
+        Optional<String> dateName = dateName();
+        Optional<Column> wideDay = dateName.flatMap(name -> wide.column(name).or(() -> onlyPartition(wide)));
+        List<Column> kept = request.keep().stream()
+                .map(name -> Connection.column(wide, name, "--keep"))
+                .filter(column -> !dateName.equals(Optional.of(column.name())))
+                .toList();
+        List<Column> features = features(kept, wideDay);
+        Optional<DayColumn> wideDate = wideDay.map(column -> new Sources(connection).dated(wideName, column));
+        TableSchema layout = existing.orElseGet(() -> newTable(kept, features, dateName, wideDay));
+        kept.forEach(column -> Connection.column(layout, column.name(), "--keep"));
+        Optional<DayColumn> date =
+                dateName.map(name -> day(Connection.column(layout, name, "--date-column"), wideDate));
+
+        List<Column> rest = new ArrayList<>(unkept(layout));
+        rest.removeIf(column -> dateName.equals(Optional.of(column.name())));
+        Optional<Column> name = request.nameColumn().map(each -> Connection.column(layout, each, "--name-column"));
+        Optional<Column> value = request.valueColumn().map(each -> Connection.column(layout, each, "--value-column"));
+        boolean partitionsFit =
+                layout.partitionColumns().stream().allMatch(column -> dateName.equals(Optional.of(column.name())));
+        if (rest.size() != 2
+                || !partitionsFit
+                || !rest.containsAll(
+                        Stream.concat(name.stream(), value.stream()).toList())) {
+            throw new VarveException(Diagnostic.error(
+                            "layout",
+                            "%s must have the kept columns, a name, a value and perhaps a date, and no partitions but by that date"
+                                    .formatted(layout.name()))
+                    .help("besides the kept ones it has "
+                            + String.join(
+                                    ", ",
+                                    unkept(layout).stream().map(Column::name).toList())));
+        }
+        boolean swapped = name.equals(Optional.of(rest.get(1)))
+                || value.equals(Optional.of(rest.get(0)))
+                || (name.isEmpty() && value.isEmpty() && rest.get(0).name().contains("val"));
+        return new Unpivot(
+                sql,
+                wideName,
+                features,
+                longName,
+                layout,
+                rest.get(swapped ? 1 : 0),
+                rest.get(swapped ? 0 : 1),
+                date,
+                wideDate);
+    }
+
+    /** An existing table's third column that is not kept can only be its date. */
+    private Optional<String> dateName() {
+        Optional<Column> shown = existing.isPresent()
+                ? onlyPartition(existing.get())
+                        .or(() -> Optional.of(unkept(existing.get()))
+                                .filter(rest -> rest.size() == 3)
+                                .map(rest -> rest.stream()
+                                        .filter(column -> column.name().matches("ds|dt|pt|day|.*(date|time|_dt|_day)"))
+                                        .findFirst()
+                                        .orElse(rest.get(2))))
+                : onlyPartition(wide);
+        Optional<String> name = request.dateColumn().or(() -> shown.map(Column::name));
+        return name.isEmpty() && request.range().isPresent() && existing.isEmpty() ? Optional.of("dt") : name;
+    }
+
+    private List<Column> features(List<Column> kept, Optional<Column> wideDay) {
+        List<Column> features = request.features().isEmpty()
+                ? wide.dataColumns().stream()
+                        .filter(column -> !kept.contains(column) && !wideDay.equals(Optional.of(column)))
+                        .toList()
+                : request.features().stream()
+                        .distinct()
+                        .map(name -> Connection.column(wide, name, "--columns"))
+                        .toList();
+        if (features.isEmpty()) {
+            throw new UsageException(Diagnostic.error("usage", wide.name() + " has no columns left to unpivot"));
+        }
+        return features;
+    }
+
+    /** Features of one type keep it, and whole numbers stay whole. Any other mixture is text, which loses nothing. */
+    private TableSchema newTable(
+            List<Column> kept, List<Column> features, Optional<String> date, Optional<Column> wideDay) {
+        Set<DataType> types = Set.copyOf(features.stream().map(Column::type).toList());
+        DataType valueType = types.size() == 1
+                ? features.get(0).type()
+                : types.stream().allMatch(DataType::isInteger) ? DataType.Scalar.BIGINT : DataType.Scalar.STRING;
+        List<Column> columns = new ArrayList<>(kept);
+        columns.add(new Column(request.nameColumn().orElse("feat_name"), DataType.Scalar.STRING, ""));
+        columns.add(new Column(request.valueColumn().orElse("feat_value"), valueType, ""));
+        DataType dayType =
+                wideDay.map(Column::type).filter(DataType.Scalar.DATE::equals).orElse(DataType.Scalar.STRING);
+        TableSchema table = new TableSchema(
+                connection.name(longName),
+                columns,
+                date.map(name -> new Column(name, dayType, "")).stream().toList(),
+                "",
+                null);
+        if (table.columns().stream().map(Column::name).distinct().count()
+                < table.columns().size()) {
+            throw new UsageException(
+                    Diagnostic.error("usage", "two columns of " + table.name() + " would have one name")
+                            .help("choose others with --name-column, --value-column or --date-column"));
+        }
+        return table;
+    }
+
+    /** Days are spelled as the long table's rows have them, else as the wide one's, else as they were typed. */
+    private DayColumn day(Column column, Optional<DayColumn> wideDate) {
+        Spellings.requireSuits(column, "--date-column");
+        Optional<String> separator = wideDate.filter(
+                        each -> !each.format().type().isTemporal())
+                .map(each -> each.format().separator())
+                .or(() -> request.range().map(range -> range.spell(range.from()).contains("-") ? "-" : ""));
+        DayFormat fresh = separator
+                .filter(each -> column.type().isText())
+                .map(each -> new DayFormat(column.type(), each, ""))
+                .orElseGet(() -> DayFormat.usual(column.type()));
+        return new DayColumn(
+                column.name(),
+                existing.flatMap(table -> new Sources(connection).shownFormat(longName, column))
+                        .orElse(fresh));
+    }
+
+    private List<Column> unkept(TableSchema table) {
+        return table.columns().stream()
+                .filter(column -> !request.keep().contains(column.name()))
+                .toList();
+    }
+
+    private static Optional<Column> onlyPartition(TableSchema table) {
+        return table.partitionColumns().size() == 1
+                ? Optional.of(table.partitionColumns().get(0))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,152 @@
+package dev.varve.run.history;
+
+import dev.varve.history.Days;
+import dev.varve.history.Extract;
+import dev.varve.history.Feed;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.UsageException;
+import dev.varve.source.VarveException;
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Chooses the days of one pass: those asked for, and every loaded day after the first of them. It refuses what the
+ * source can no longer give.
+ *
+ * @param asked the days asked for, less any that are skipped
+ * @param days all that the pass loads; empty if the table already holds what was asked and no replay is possible
+ * @param given the number of source rows on each day that has any
+ */
+record Replay(NavigableSet<LocalDate> asked, NavigableSet<LocalDate> days, NavigableMap<LocalDate, Long> given) {
+    static Replay choose(
+            Subject subject, Collection<LocalDate> requested, Set<Permit> permits, List<Diagnostic> notes) {
+        Extract source = subject.source().orElseThrow();
+        NavigableSet<LocalDate> asked = new TreeSet<>(requested);
+        if (source.date().isEmpty() && asked.size() > 1) {
+            throw new UsageException(Diagnostic.error("usage", "without --source-date the whole source is one day")
+                    .help("name the column that dates its rows with --source-date, or load one day with --on"));
+        }
+        NavigableSet<LocalDate> known = subject.knownDays().tailSet(asked.first(), true);
+        LocalDate last = known.isEmpty() || asked.last().isAfter(known.last()) ? asked.last() : known.last();
+        NavigableMap<LocalDate, Long> given =
+                new Sources(subject.connection()).days(source.name(), source.date(), asked.first(), last);
+        boolean snapshot = source.feed() == Feed.SNAPSHOT;
+        // A snapshot that was loaded empty can be replayed without its rows.
+        Predicate<LocalDate> lacking = day -> !given.containsKey(day)
+                && !(snapshot && known.contains(day) && subject.calendar().holding(day) == 0);
+
+        NavigableSet<LocalDate> neverLoaded = only(asked, lacking.and(day -> !known.contains(day)));
+        if (!neverLoaded.isEmpty() && (!snapshot || permits.contains(Permit.SKIP_MISSING))) {
+            notes.add(Diagnostic.note(
+                    "no-rows",
+                    "%s has no rows for %s".formatted(source.schema().name(), DayRuns.describe(neverLoaded))));
+            asked.removeAll(neverLoaded);
+        }
+        NavigableSet<LocalDate> empty = only(asked, lacking);
+        if (!empty.isEmpty() && !permits.contains(Permit.LOSS)) {
+            throw new VarveException(snapshot ? emptySnapshot(subject, empty) : expiredChanges(subject, empty));
+        }
+        if (asked.isEmpty()) {
+            return new Replay(asked, asked, given);
+        }
+        NavigableSet<LocalDate> days =
+                new TreeSet<>(subject.loadedDays(given.keySet()).tailSet(asked.first()));
+        NavigableSet<LocalDate> lost = only(days, lacking.and(day -> !asked.contains(day)));
+        if (!lost.isEmpty()) {
+            if (empty.isEmpty() && isAlreadyHeld(subject, new Days(asked))) {
+                return new Replay(asked, new TreeSet<>(), given);
+            }
+            throw new VarveException(cannotReplay(subject, asked.first(), lost));
+        }
+        days.addAll(asked);
+        if (!snapshot && !permits.contains(Permit.LOSS)) {
+            requireExplained(subject, days);
+        }
+        return new Replay(asked, days, given);
+    }
+
+    List<LocalDate> replayed() {
+        return List.copyOf(only(days, day -> !asked.contains(day)));
+    }
+
+    static NavigableSet<LocalDate> only(Collection<LocalDate> days, Predicate<LocalDate> wanted) {
+        return days.stream().filter(wanted).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    static boolean isAlreadyHeld(Subject subject, Days days) {
+        Extract source = subject.source().orElseThrow();
+        return subject.find(subject.audit()
+                                .mismatches(source, days, subject.calendar().odd()))
+                        .isEmpty()
+                && subject.find(subject.audit().unexplained(source, days)).isEmpty();
+    }
+
+    /** Versions that came another way, such as a first full load, would vanish in a replay from this source. */
+    static void requireExplained(Subject subject, NavigableSet<LocalDate> days) {
+        Extract source = subject.source().orElseThrow();
+        NavigableSet<LocalDate> foreign = only(days, subject.calendar().changedDays()::contains);
+        foreign.removeAll(subject.daysFromSource());
+        if (foreign.isEmpty()) {
+            return;
+        }
+        for (Finding lost : subject.find(subject.audit().unexplained(source, new Days(foreign)))
+                .values()) {
+            throw new VarveException(Diagnostic.error(
+                            "data-loss",
+                            "%s holds %s that %s has no row for, and could not give again"
+                                    .formatted(
+                                            subject.name(),
+                                            Finding.counted(lost.count(), "change"),
+                                            source.schema().name()))
+                    .help(lost.sampleText())
+                    .help("nothing was written; --allow-loss discards them"));
+        }
+    }
+
+    private static Diagnostic emptySnapshot(Subject subject, NavigableSet<LocalDate> days) {
+        Diagnostic refusal = Diagnostic.error(
+                "empty-snapshot",
+                "%s has no rows for %s, and an empty snapshot would close every key"
+                        .formatted(subject.source().orElseThrow().schema().name(), DayRuns.describe(days)));
+        if (subject.calendar().open() > 0) {
+            for (Finding open : subject.find(subject.audit().openKeys()).values()) {
+                refusal = refusal.help(open.count() + " open now: " + open.sampleText());
+            }
+        }
+        return refusal.help("nothing was written; --skip-missing passes over days that were never loaded")
+                .help("if every key really is gone, --allow-loss closes them");
+    }
+
+    private static Diagnostic expiredChanges(Subject subject, NavigableSet<LocalDate> days) {
+        return Diagnostic.error(
+                        "data-loss",
+                        "%s no longer has rows for %s, whose changes %s holds"
+                                .formatted(
+                                        subject.source().orElseThrow().schema().name(),
+                                        DayRuns.describe(days),
+                                        subject.name()))
+                .help("nothing was written; --allow-loss discards those changes");
+    }
+
+    private static Diagnostic cannotReplay(Subject subject, LocalDate first, NavigableSet<LocalDate> lost) {
+        Extract source = subject.source().orElseThrow();
+        Diagnostic refusal = Diagnostic.error(
+                        "cannot-replay",
+                        "loading %s means replaying the later days, and %s no longer holds %s"
+                                .formatted(first, source.schema().name(), DayRuns.describe(lost)))
+                .help("nothing was written; restore those days"
+                        + (source.date().isEmpty() ? " in a source that has a --source-date" : ""))
+                .help("or give them up: varve history rollback %s --to %s --allow-loss"
+                        .formatted(subject.request().table(), first.minusDays(1)));
+        return subject.calendar().open() > 0
+                ? refusal
+                : refusal.help("if %s marks the open versions, say so with --open-end".formatted(lost.last()));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.varve.run.history;
+
+import dev.varve.history.Days;
+import dev.varve.history.Extract;
+import dev.varve.history.Feed;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
+import java.time.LocalDate;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** A return to the end of a day, and whether what it discards could be loaded again. */
+record Rollback(Subject subject, LocalDate day) {
+    NavigableSet<LocalDate> undone() {
+        return subject.knownDays().tailSet(day, false);
+    }
+
+    boolean changesRows() {
+        return subject.calendar().changedDays().higher(day) != null;
+    }
+
+    void requireReplayable() {
+        NavigableSet<LocalDate> undone = undone();
+        Extract source =
+                subject.source().orElseThrow(() -> refusal("no source is known that could give them again", undone));
+        String name = source.schema().name().toString();
+        if (source.date().isEmpty()) {
+            // Such a source holds one day, and only its rows can say which.
+            if (undone.size() > 1 || !Replay.isAlreadyHeld(subject, new Days(undone))) {
+                throw refusal(name + " has no --source-date, and no longer holds them", undone);
+            }
+            return;
+        }
+        Set<LocalDate> given = new Sources(subject.connection())
+                .days(source.name(), source.date(), undone.first(), undone.last())
+                .keySet();
+        NavigableSet<LocalDate> lost = Replay.only(undone, each -> !given.contains(each));
+        lost.removeIf(
+                each -> source.feed() == Feed.SNAPSHOT && subject.calendar().holding(each) == 0);
+        if (!lost.isEmpty()) {
+            throw refusal(name + " no longer holds them", lost);
+        }
+        Replay.requireExplained(subject, undone);
+    }
+
+    private VarveException refusal(String why, NavigableSet<LocalDate> lost) {
+        long versions = subject.calendar().starts().tailMap(day, false).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
+        return new VarveException(
+                Diagnostic.error(
+                                "data-loss",
+                                "this would discard what %s holds for %s, and %s"
+                                        .formatted(subject.name(), DayRuns.describe(lost), why))
+                        .help("nothing was written; %s after %s would be dropped"
+                                .formatted(Finding.counted(versions, "version"), day))
+                        .help(
+                                "name a source that holds those days with --source and --source-date, or go ahead with --allow-loss"));
+    }
+
+    Memory memory() {
+        return subject.remembering(
+                new TreeSet<>(subject.recordedDays().headSet(day, true)),
+                new TreeSet<>(subject.daysFromSource().headSet(day, true)));
+    }
+}

@@ -1,0 +1,181 @@
+package dev.varve.run.history;
+
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.history.DayColumn;
+import dev.varve.history.DayFormat;
+import dev.varve.history.EndColumn;
+import dev.varve.history.OpenEnd;
+import dev.varve.history.SqlText;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.tree.DataType;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.IntSummaryStatistics;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Reads from a table's values how it spells days, and what marks its open versions. */
+final class Spellings {
+    /** An end this far from every start is not a day on which something happened. */
+    private static final int FAR_YEARS = 20;
+
+    private final Survey survey;
+    private final IntSummaryStatistics startYears;
+
+    Spellings(Survey survey) {
+        this.survey = survey;
+        this.startYears = survey.starts().keySet().stream()
+                .flatMap(value -> anyDay(value).stream())
+                .mapToInt(LocalDate::getYear)
+                .summaryStatistics();
+    }
+
+    /** Whether a value has the shape of a day within the table's time, even one that is misspelled or does not exist. */
+    boolean isMeantAsDay(OpenEnd value) {
+        return shown(DataType.Scalar.STRING, value).isPresent() && !isFar(value);
+    }
+
+    private boolean isFar(OpenEnd value) {
+        int year = Integer.parseInt(value.toString().strip().substring(0, 4));
+        return startYears.getCount() == 0
+                || year > startYears.getMax() + FAR_YEARS
+                || year < startYears.getMin() - FAR_YEARS;
+    }
+
+    /** NULL, the empty string and far dates serve as open ends. A slip such as {@code 999-12-31} does not. */
+    private boolean canMarkOpen(OpenEnd value) {
+        return value.value() == null
+                || value.value().matches("|infinity|0")
+                || (shown(DataType.Scalar.STRING, value).isPresent() && isFar(value));
+    }
+
+    /** In a table without rows, days are spelled as the open end is. */
+    DayColumn start(Column column, Optional<OpenEnd> openEnd) {
+        requireSuits(column, "--start");
+        DayFormat format = commonFormat(column.type(), survey.starts(), value -> true)
+                .or(() -> openEnd.flatMap(value -> shown(column.type(), value)).map(Spellings::atMidnight))
+                .orElseGet(() -> DayFormat.usual(column.type()));
+        return new DayColumn(column.name(), format);
+    }
+
+    DayColumn end(Column column, DayColumn start) {
+        requireSuits(column, "--end");
+        return new DayColumn(
+                column.name(),
+                commonFormat(column.type(), survey.ends(), this::isMeantAsDay)
+                        .orElseGet(() -> like(start.format(), column.type())));
+    }
+
+    /** What the user named, else what most open rows hold, else what was recorded, else the last day of year 9999. */
+    OpenEnd openEnd(DayColumn end, Optional<OpenEnd> named, Optional<OpenEnd> recorded) {
+        Map<OpenEnd, Long> ends = survey.ends();
+        Function<OpenEnd, OpenEnd> asStored = value -> ends.keySet().stream()
+                .filter(stored -> isSameValue(end, stored, value))
+                .findFirst()
+                .orElse(value);
+        OpenEnd open = named.map(asStored)
+                .or(() -> recorded.map(asStored).filter(ends::containsKey))
+                .or(() -> commonest(ends, this::canMarkOpen))
+                .or(() -> recorded)
+                .orElseGet(() -> new OpenEnd(end.format().spell(SqlText.FOREVER)));
+        if (open.value() != null && !ends.containsKey(open) && !end.format().admits(open.value())) {
+            throw new VarveException(Diagnostic.error(
+                            "open-end",
+                            "`%s` is of type %s and cannot hold the open end %s"
+                                    .formatted(end.name(), end.format().type(), open))
+                    .help("name another with --open-end"));
+        }
+        return open;
+    }
+
+    /** A timestamp comes back with a time that nobody typed. */
+    private static boolean isSameValue(DayColumn end, OpenEnd stored, OpenEnd typed) {
+        return stored.equals(typed)
+                || (!end.format().type().isText()
+                        && stored.toString()
+                                .replaceFirst(" 00:00:00[.+0]*$", "")
+                                .equals(typed.toString()));
+    }
+
+    /** The partition column as a second end, if most rows' partitions repeat their end. */
+    Optional<EndColumn> mirror(Column column, EndColumn end) {
+        if (!DayFormat.suits(column.type())) {
+            return Optional.empty();
+        }
+        Map<OpenEnd, Long> ofOpenRows = survey.endings().stream()
+                .filter(ending -> ending.end().equals(end.open()))
+                .collect(Collectors.toMap(Survey.Ending::partition, Survey.Ending::rows, Long::sum));
+        Map<OpenEnd, Long> all = survey.endings().stream()
+                .collect(Collectors.toMap(Survey.Ending::partition, Survey.Ending::rows, Long::sum));
+        DayFormat format = commonFormat(column.type(), all, this::isMeantAsDay)
+                .or(() -> commonFormat(column.type(), all, value -> true))
+                .orElseGet(() -> like(end.column().format(), column.type()));
+        boolean sameMarker =
+                end.open().value() != null && format.admits(end.open().value());
+        OpenEnd open = commonest(ofOpenRows, value -> value.value() != null && canMarkOpen(value))
+                .orElseGet(() -> sameMarker ? end.open() : new OpenEnd(format.spell(SqlText.FOREVER)));
+        EndColumn mirror = new EndColumn(new DayColumn(column.name(), format), open, end.interval());
+        return 2 * misplaced(mirror, end) <= survey.rows() ? Optional.of(mirror) : Optional.empty();
+    }
+
+    /** How many rows lie in a partition other than their end's. */
+    long misplaced(EndColumn partition, EndColumn end) {
+        return survey.endings().stream()
+                .filter(ending -> ending.end().equals(end.open())
+                        ? !ending.partition().equals(partition.open())
+                        : !Calendar.day(ending.partition(), partition.column())
+                                .equals(Calendar.day(ending.end(), end.column())))
+                .mapToLong(Survey.Ending::rows)
+                .sum();
+    }
+
+    /** A time that every value has is written again; otherwise midnight is. */
+    private static Optional<DayFormat> commonFormat(
+            DataType type, Map<OpenEnd, Long> values, Predicate<OpenEnd> counts) {
+        Map<DayFormat, Long> formats = values.entrySet().stream()
+                .filter(entry -> counts.test(entry.getKey()))
+                .flatMap(entry ->
+                        shown(type, entry.getKey()).map(format -> Map.entry(format, entry.getValue())).stream())
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum));
+        return commonest(formats, format -> true).map(format -> formats.size() == 1 ? format : atMidnight(format));
+    }
+
+    private static <T> Optional<T> commonest(Map<T, Long> counts, Predicate<T> eligible) {
+        return counts.entrySet().stream()
+                .filter(entry -> eligible.test(entry.getKey()))
+                .max(Map.Entry.<T, Long>comparingByValue()
+                        .thenComparing(entry -> entry.getKey().toString().equals("9999-12-31"))
+                        .thenComparing(Map.Entry::getKey, Comparator.comparing(Objects::toString)))
+                .map(Map.Entry::getKey);
+    }
+
+    private static DayFormat like(DayFormat model, DataType type) {
+        return type.isText() ? new DayFormat(type, model.separator(), model.time()) : DayFormat.usual(type);
+    }
+
+    private static DayFormat atMidnight(DayFormat format) {
+        return new DayFormat(format.type(), format.separator(), format.time().replaceAll("\\d", "0"));
+    }
+
+    private static Optional<DayFormat> shown(DataType type, OpenEnd value) {
+        return Optional.ofNullable(value.value()).flatMap(text -> DayFormat.shownBy(type, text));
+    }
+
+    /** The day that a value names, however it is spelled. */
+    static Optional<LocalDate> anyDay(OpenEnd value) {
+        return shown(DataType.Scalar.STRING, value).flatMap(format -> format.parse(value.toString()));
+    }
+
+    static void requireSuits(Column column, String option) {
+        if (!DayFormat.suits(column.type())) {
+            throw new VarveException(Diagnostic.error(
+                    "not-a-date",
+                    "`%s` (%s) is of type %s, which holds no days".formatted(column.name(), option, column.type())));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.varve.run.history;
+
+import dev.varve.bind.TableName;
+import dev.varve.history.Audit;
+import dev.varve.history.Extract;
+import dev.varve.history.HistoryTable;
+import dev.varve.run.history.HistoryRequest.Layout;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeSet;
+
+/**
+ * A history table as {@link Inspection} found it.
+ *
+ * @param request what was asked, completed from what was recorded
+ * @param memory what was recorded, if it can still be about this table
+ * @param obstacles why the table must not be written as it is
+ */
+record Subject(
+        Connection connection,
+        HistoryRequest request,
+        HistoryTable table,
+        boolean exists,
+        Optional<Extract> source,
+        Survey survey,
+        Calendar calendar,
+        Optional<Memory> memory,
+        List<Diagnostic> obstacles) {
+
+    TableName name() {
+        return connection.name(table.name());
+    }
+
+    Audit audit() {
+        return new Audit(connection.sql(), table);
+    }
+
+    Map<String, Finding> find(String auditQuery) {
+        return Finding.of(connection.rows(auditQuery), table.keys());
+    }
+
+    void requireWritable() {
+        if (!obstacles.isEmpty()) {
+            throw new VarveException(obstacles);
+        }
+    }
+
+    /** The days that are known to have been loaded: those recorded, and those on which a version starts or ends. */
+    NavigableSet<LocalDate> knownDays() {
+        NavigableSet<LocalDate> days = calendar.changedDays();
+        days.addAll(recordedDays());
+        return days;
+    }
+
+    /**
+     * The known days, and those of the source that others may have loaded without changing anything: up to the last
+     * change that was not recorded, and on until the record takes over.
+     */
+    NavigableSet<LocalDate> loadedDays(Collection<LocalDate> inSource) {
+        NavigableSet<LocalDate> unrecorded = calendar.changedDays();
+        unrecorded.removeAll(recordedDays());
+        NavigableSet<LocalDate> days = knownDays();
+        if (!unrecorded.isEmpty()) {
+            LocalDate last = Optional.ofNullable(recordedDays().higher(unrecorded.last()))
+                    .orElse(unrecorded.last());
+            inSource.stream().filter(day -> !day.isAfter(last)).forEach(days::add);
+        }
+        return days;
+    }
+
+    NavigableSet<LocalDate> recordedDays() {
+        return memory.map(Memory::loaded).map(TreeSet::new).orElseGet(TreeSet::new);
+    }
+
+    /** The days that came from this very source, so that whatever it now says of them is a correction. */
+    NavigableSet<LocalDate> daysFromSource() {
+        boolean same = memory.flatMap(recorded -> recorded.settings().source())
+                .flatMap(before -> source.map(now -> now.date().isPresent()
+                        && now.feed() == before.feed()
+                        && now.schema().name().equals(connection.name(connection.ref(before.table())))))
+                .orElse(false);
+        return same ? new TreeSet<>(memory.orElseThrow().fromSource()) : new TreeSet<>();
+    }
+
+    /** The settings in force, with nothing left to be found out. */
+    Memory remembering(NavigableSet<LocalDate> loaded, NavigableSet<LocalDate> fromSource) {
+        Layout layout = new Layout(
+                Optional.of(table.start().name()),
+                Optional.of(table.end().name()),
+                Optional.of(table.end().open()),
+                Optional.of(table.end().interval()),
+                table.flag().map(flag -> flag.column().name() + "=" + flag.yes() + "/" + flag.no()));
+        return new Memory(request.withLayout(layout), loaded, fromSource, OptionalLong.empty());
+    }
+}

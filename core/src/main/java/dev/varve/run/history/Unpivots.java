@@ -1,0 +1,172 @@
+package dev.varve.run.history;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema.Column;
+import dev.varve.engine.Warehouse;
+import dev.varve.history.DayColumn;
+import dev.varve.history.Days;
+import dev.varve.history.SqlText;
+import dev.varve.history.Unpivot;
+import dev.varve.run.journal.Digest;
+import dev.varve.run.journal.Entry;
+import dev.varve.run.journal.Journal;
+import dev.varve.run.journal.Ledger;
+import dev.varve.run.journal.Locks;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.UsageException;
+import dev.varve.source.VarveException;
+import dev.varve.template.RunDate;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Runs unpivots. A run replaces the rows of its own features and days, so it can be repeated and spares all others. */
+public final class Unpivots {
+    /** @param rows how many were written, where the engine says */
+    public record Result(
+            String table, List<String> features, List<LocalDate> days, OptionalLong rows, List<Diagnostic> notes) {}
+
+    private final Connection connection;
+    private final Ledger ledger;
+
+    public Unpivots(Warehouse warehouse, Ledger ledger) {
+        this.connection = new Connection(warehouse);
+        this.ledger = ledger;
+    }
+
+    public String script(UnpivotRequest request, Dialect dialect) {
+        LongLayout layout = new LongLayout(connection, request);
+        return layout.unpivot(new SqlText(dialect)).script(layout.exists());
+    }
+
+    public Result run(UnpivotRequest request) {
+        TableName into = connection.name(connection.ref(request.into()));
+        Locks locks = ledger.lock(List.of(into));
+        try (locks) {
+            LongLayout layout = new LongLayout(connection, request);
+            Unpivot unpivot = layout.unpivot(connection.sql());
+            List<Diagnostic> notes = new ArrayList<>();
+            Optional<Days> days = days(request, unpivot, notes);
+            List<LocalDate> dates = days.map(some -> List.copyOf(some.all())).orElse(List.of());
+            OptionalLong rows = connection.warehouse().atomically(() -> {
+                String subject = "unpivot " + request.table();
+                Journal.Recorder recorder = ledger.journal()
+                        .begin(List.of(Entry.of(
+                                Entry.Event.STARTED,
+                                subject,
+                                dates.stream().map(RunDate::of).toList(),
+                                Digest.of(List.of(subject, into.toString())),
+                                List.of(into.toString()))));
+                if (!layout.exists()) {
+                    connection.execute(unpivot.create());
+                }
+                OptionalLong written = write(unpivot, into, days);
+                recorder.record(
+                        connection.warehouse(), Entry.of(Entry.Event.FINISHED).withRows(written));
+                return written;
+            });
+            return new Result(into.toString(), names(unpivot), dates, rows, notes);
+        }
+    }
+
+    /** A day that the wide table lacks may have expired there, so the long table keeps what it has for it. */
+    private Optional<Days> days(UnpivotRequest request, Unpivot unpivot, List<Diagnostic> notes) {
+        Optional<NavigableSet<LocalDate>> asked = request.range()
+                .map(range ->
+                        new TreeSet<>(range.dates().stream().map(RunDate::date).toList()));
+        if (unpivot.wideDate().isEmpty()) {
+            if (asked.isPresent() != unpivot.date().isPresent()) {
+                throw new UsageException(
+                        asked.isPresent()
+                                ? Diagnostic.error("usage", request.into() + " has no date column: leave the dates out")
+                                : Diagnostic.error(
+                                                "usage",
+                                                "no date was given for `"
+                                                        + unpivot.date()
+                                                                .orElseThrow()
+                                                                .name() + "`")
+                                        .help("give --from DATE --to DATE, or --on DATE"));
+            }
+            return asked.map(Days::new);
+        }
+        NavigableSet<LocalDate> given = new TreeSet<>(new Sources(connection)
+                .days(
+                        unpivot.wide(),
+                        unpivot.wideDate(),
+                        asked.map(NavigableSet::first).orElse(Sources.EARLIEST),
+                        asked.map(NavigableSet::last).orElse(Sources.LATEST))
+                .keySet());
+        asked.ifPresent(given::retainAll);
+        if (given.isEmpty()) {
+            throw new VarveException(Diagnostic.error(
+                    "no-rows",
+                    request.table() + " has no rows"
+                            + asked.map(days -> " for " + DayRuns.describe(days))
+                                    .orElse("")));
+        }
+        asked.map(days -> Replay.only(days, day -> !given.contains(day)))
+                .filter(missing -> !missing.isEmpty())
+                .ifPresent(missing -> notes.add(Diagnostic.note(
+                        "no-rows",
+                        "%s has no rows for %s, which were left alone"
+                                .formatted(request.table(), DayRuns.describe(missing)))));
+        return Optional.of(new Days(given));
+    }
+
+    private OptionalLong write(Unpivot unpivot, TableName into, Optional<Days> days) {
+        Set<String> held = new HashSet<>();
+        connection.rows(unpivot.heldNames(days)).forEach(row -> held.add(row.text(0)));
+        List<String> replaced = names(unpivot).stream().filter(held::contains).toList();
+        boolean alone = replaced.size() == held.size();
+        boolean overwrites = connection.sql().dialect().isHiveFamily();
+        if (alone && unpivot.isPartitioned()) {
+            DayColumn date = unpivot.date().orElseThrow();
+            return Writer.replace(
+                    connection,
+                    unpivot.insert(days, true),
+                    date.name(),
+                    days.orElseThrow().all().stream().map(date.format()::spell));
+        }
+        boolean whole = alone && overwrites && days.isEmpty();
+        if (!whole && !replaced.isEmpty()) {
+            connection.warehouse().delete(into, stale(unpivot, days, alone && days.isPresent() ? List.of() : replaced));
+        }
+        String insert = unpivot.insert(days, whole);
+        return unpivot.isPartitioned()
+                ? connection.warehouse().insertBelow(connection.insert(insert), List.of())
+                : connection.warehouse().execute(connection.parse(insert));
+    }
+
+    /** Each day with each feature, or either alone. */
+    private static List<Partition> stale(Unpivot unpivot, Optional<Days> days, List<String> features) {
+        String name = unpivot.name().name();
+        if (days.isEmpty()) {
+            return features.stream()
+                    .map(feature -> new Partition(Map.of(name, feature)))
+                    .toList();
+        }
+        DayColumn date = unpivot.date().orElseThrow();
+        List<Partition> stale = new ArrayList<>();
+        for (LocalDate day : days.get().all()) {
+            String spelled = date.format().spell(day);
+            if (features.isEmpty()) {
+                stale.add(new Partition(Map.of(date.name(), spelled)));
+            }
+            features.forEach(feature -> stale.add(new Partition(Map.of(date.name(), spelled, name, feature))));
+        }
+        return stale;
+    }
+
+    private static List<String> names(Unpivot unpivot) {
+        return unpivot.features().stream().map(Column::name).toList();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.varve.run.history;
+
+import dev.varve.history.Days;
+import dev.varve.history.Extract;
+import dev.varve.history.Flaw;
+import dev.varve.history.Interval;
+import dev.varve.source.Diagnostic;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * What is wrong with a history table, and how it was read.
+ *
+ * @param comparedDays how many days' views were compared with the source
+ */
+public record Verdict(
+        String table,
+        long versions,
+        long open,
+        Interval interval,
+        String openEnd,
+        int comparedDays,
+        List<Diagnostic> problems) {
+    public boolean hasErrors() {
+        return problems.stream().anyMatch(Diagnostic::isError);
+    }
+
+    static Verdict of(Subject subject, Optional<Collection<LocalDate>> range, List<Diagnostic> notes) {
+        Calendar calendar = subject.calendar();
+        Map<Flaw, Finding> found = new TreeMap<>();
+        subject.find(subject.audit().flaws(calendar.odd()))
+                .forEach((code, finding) -> found.put(Flaw.parse(code), finding));
+        NavigableSet<LocalDate> days = subject.source()
+                .map(source -> daysToCompare(subject, source, range, notes))
+                .orElseGet(TreeSet::new);
+        if (!days.isEmpty()) {
+            subject.find(subject.audit().mismatches(subject.source().orElseThrow(), new Days(days), calendar.odd()))
+                    .forEach((code, finding) -> found.put(Flaw.parse(code), finding));
+        }
+        List<Diagnostic> problems = new ArrayList<>();
+        found.forEach((flaw, finding) -> problems.add(describe(flaw, finding)));
+        problems.addAll(notes);
+        return new Verdict(
+                subject.name().toString(),
+                calendar.rows(),
+                calendar.open(),
+                subject.table().end().interval(),
+                subject.table().end().open().toString(),
+                days.size(),
+                problems);
+    }
+
+    /** Where the loaded days were recorded, those. Otherwise all that the source holds since the table began. */
+    private static NavigableSet<LocalDate> daysToCompare(
+            Subject subject, Extract source, Optional<Collection<LocalDate>> range, List<Diagnostic> notes) {
+        NavigableSet<LocalDate> wanted =
+                range.<NavigableSet<LocalDate>>map(TreeSet::new).orElseGet(subject::knownDays);
+        if (wanted.isEmpty()) {
+            return wanted;
+        }
+        if (source.date().isEmpty()) {
+            return new TreeSet<>(Set.of(wanted.last()));
+        }
+        boolean unbounded = range.isEmpty() && subject.recordedDays().isEmpty();
+        NavigableSet<LocalDate> given = new TreeSet<>(new Sources(subject.connection())
+                .days(source.name(), source.date(), wanted.first(), unbounded ? Sources.LATEST : wanted.last())
+                .keySet());
+        NavigableSet<LocalDate> gone = Replay.only(wanted, day -> !given.contains(day));
+        if (!gone.isEmpty()) {
+            notes.add(Diagnostic.note(
+                    "not-compared",
+                    "%s has no rows for %s, which were not compared"
+                            .formatted(source.schema().name(), DayRuns.describe(gone))));
+        }
+        if (!unbounded) {
+            given.retainAll(range.isPresent() ? wanted : subject.loadedDays(given));
+        }
+        return given;
+    }
+
+    private static Diagnostic describe(Flaw flaw, Finding finding) {
+        String message = "%s with %s: %s"
+                .formatted(
+                        Finding.counted(finding.count(), flaw == Flaw.SOURCE_MISMATCH ? "key-day" : "version"),
+                        flaw.description(),
+                        finding.sampleText());
+        return flaw.isError()
+                ? Diagnostic.error(flaw.toString(), message)
+                : Diagnostic.warning(flaw.toString(), message);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.varve.run.history;
+
+import dev.varve.bind.Partition;
+import dev.varve.engine.Warehouse;
+import dev.varve.history.Changes;
+import dev.varve.history.Day;
+import dev.varve.history.EndColumn;
+import dev.varve.history.HistoryTable;
+import dev.varve.history.Merge;
+import dev.varve.history.OpenEnd;
+import dev.varve.history.Overwrite;
+import dev.varve.source.VarveException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Applies staged changes in the safest way that the engine and the table allow. */
+record Writer(Subject subject) {
+    /** Hive can merge into a fully transactional table, but cannot move a row to another partition. */
+    boolean merges() {
+        Connection connection = subject.connection();
+        if (!connection.sql().dialect().isHiveFamily()) {
+            return true;
+        }
+        if (connection.warehouse().kind() != Warehouse.Kind.HIVE
+                || !subject.exists()
+                || subject.table().partition().isPresent()) {
+            return false;
+        }
+        List<String> properties =
+                connection
+                        .rows("show tblproperties "
+                                + connection.sql().table(subject.table().name()))
+                        .stream()
+                        .map(row -> row.text(0).strip() + "=" + row.text(1).strip())
+                        .toList();
+        return properties.stream().anyMatch("transactional=true"::equalsIgnoreCase)
+                && !properties.contains("transactional_properties=insert_only");
+    }
+
+    void apply(Changes staged, Tally tally, LocalDate first, LocalDate last) {
+        if (tally.counts().isEmpty()) {
+            return;
+        }
+        Connection connection = subject.connection();
+        HistoryTable table = subject.table();
+        Day from = new Day.Known(first);
+        if (merges()) {
+            together(new Merge(connection.sql(), table, from, tally.counts().keySet()).statements(staged));
+            return;
+        }
+        Overwrite overwrite = new Overwrite(connection.sql(), table, from);
+        connection.execute(overwrite.backUp(new Day.Known(last)));
+        String rewrite = overwrite.rewrite(staged, tally.counts().keySet());
+        table.partition()
+                .ifPresentOrElse(
+                        column -> replace(connection, rewrite, column.name(), partitions(column, tally, first)),
+                        () -> connection.execute(rewrite));
+        connection.execute(Overwrite.dropBackup(connection.sql(), table.name()));
+    }
+
+    /** Those that hold rows in reach, which may be left empty, and those that get rows. */
+    private Stream<String> partitions(EndColumn column, Tally tally, LocalDate first) {
+        LocalDate least = first.minusDays(column.interval().daysToUntil());
+        Stream<OpenEnd> held = subject.survey().endings().stream()
+                .map(Survey.Ending::partition)
+                .filter(value -> Calendar.day(value, column.column())
+                        .filter(day -> !day.isBefore(least))
+                        .isPresent());
+        Stream<OpenEnd> written =
+                tally.untils().stream().filter(until -> !until.isBefore(first)).map(column::spell);
+        return Stream.concat(held, written).map(OpenEnd::toString);
+    }
+
+    static OptionalLong replace(Connection connection, String insert, String column, Stream<String> values) {
+        List<Partition> partitions = values.distinct()
+                .sorted()
+                .map(value -> new Partition(Map.of(column, value)))
+                .toList();
+        return connection.warehouse().replace(connection.insert(insert), partitions);
+    }
+
+    /** MySQL has transactions for rows although it has none for DDL. Elsewhere the whole run is in one, or this is one statement. */
+    private void together(List<String> statements) {
+        Connection connection = subject.connection();
+        if (connection.warehouse().kind() != Warehouse.Kind.MYSQL) {
+            connection.execute(statements);
+            return;
+        }
+        connection.execute("begin");
+        try {
+            connection.execute(statements);
+        } catch (VarveException failure) {
+            connection.execute("rollback");
+            throw failure;
+        }
+        connection.execute("commit");
+    }
+}
