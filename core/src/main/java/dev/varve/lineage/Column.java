@@ -51,7 +51,7 @@ public final class Column {
         return name.equals(ROWS) && dataset != Dataset.CONSTANTS;
     }
 
-    boolean mayBe(String columnName) {
+    public boolean mayBe(String columnName) {
         return name.equalsIgnoreCase(columnName) || (name.equals(ALL) && !counts);
     }
 

@@ -2,6 +2,7 @@ package dev.varve.plan;
 
 import dev.varve.bind.TableName;
 import dev.varve.footprint.Access;
+import dev.varve.footprint.Footprint;
 import dev.varve.footprint.Footprints;
 import dev.varve.footprint.ScratchTables;
 import dev.varve.footprint.ScriptFootprint;
@@ -10,6 +11,7 @@ import dev.varve.template.RunDate;
 import dev.varve.template.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** A script and the dates on which it runs. Compared by identity. */
 final class Job {
@@ -86,6 +88,25 @@ final class Job {
                 .named(access.table())
                 .filter(ScratchTables.Scratch::isWorkingTable)
                 .isPresent();
+    }
+
+    /** A read of rows that every run overwrites in place, as the open partition of a history table is. */
+    Optional<Access> stateRead() {
+        for (Access write : accesses()) {
+            for (Access read : accesses()) {
+                if (read.kind() == Footprint.Kind.READ
+                        && !isScratch(read)
+                        && family(read).equals(family(write))
+                        && !write.isDated()
+                        && !write.hasDatedName()
+                        && write.kind().writes()
+                        && !write.kind().onlyAdds()
+                        && series(write).mayMeet(series(read))) {
+                    return Optional.of(read);
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     @Override

@@ -42,6 +42,12 @@ record Picker(List<ScriptFootprint> scripts) {
         return ordered;
     }
 
+    List<ScriptFootprint> without(List<String> patterns) {
+        List<ScriptFootprint> rest = new ArrayList<>(scripts);
+        rest.removeAll(matching("--exclude", patterns));
+        return rest;
+    }
+
     private void addReaders(Set<ScriptFootprint> picked, Set<ScriptFootprint> excluded) {
         Footprints names = new Footprints(scripts);
         Map<TableName, List<ScriptFootprint>> readers = new HashMap<>();

@@ -9,7 +9,9 @@ import dev.varve.template.RunDate;
 import dev.varve.template.Script;
 import dev.varve.template.Step;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Plans backfills for one warehouse. */
 public final class Planner {
@@ -35,6 +37,11 @@ public final class Planner {
         List<Job> jobs = project.jobs(picked, range);
         requireWork(jobs, picked);
         List<Diagnostic> warnings = new ArrayList<>();
+        if (!selection.changed().isEmpty()) {
+            Impact impact = Reach.of(project, range, selection);
+            jobs = rerun(jobs, impact);
+            warnings.addAll(impact.notes());
+        }
         for (Job job : jobs) {
             warnings.addAll(job.footprint().script().problems());
         }
@@ -42,6 +49,13 @@ public final class Planner {
         Refusals.check(jobs, project.destination());
         return new Plan(
                 steps(jobs, undated, new ScriptPlanner(project.destination(), selection.fuse())), skipped, warnings);
+    }
+
+    /** What {@link #plan} would run for {@link Selection#changed}, where the range holds the dates that were corrected. */
+    public Impact impact(List<Script> scripts, DateRange range, Selection selection) {
+        Project project = Project.of(scripts, destination);
+        requireResolved(new Picker(project.scripts()).without(selection.exclude()));
+        return Reach.of(project, range, selection);
     }
 
     /**
@@ -59,6 +73,19 @@ public final class Planner {
             steps.add(part.after(step.after()));
         }
         return steps;
+    }
+
+    private static List<Job> rerun(List<Job> jobs, Impact impact) {
+        Map<Script, List<RunDate>> dates = new HashMap<>();
+        impact.reruns().forEach(rerun -> dates.put(rerun.script(), rerun.dates()));
+        List<Job> reruns = new ArrayList<>();
+        for (Job job : jobs) {
+            List<RunDate> own = dates.get(job.footprint().script());
+            if (own != null) {
+                reruns.add(job.on(own));
+            }
+        }
+        return reruns;
     }
 
     private static List<PlanStep> steps(List<Job> jobs, List<ScriptFootprint> undated, ScriptPlanner planner) {

@@ -40,6 +40,16 @@ record Use(Job job, Access access) {
         return job.series(access);
     }
 
+    /** Whether it is a write that the next date's run certainly overwrites, as happens to a snapshot without a date. */
+    boolean isOverwrittenByNextRun() {
+        return kind().writes()
+                && !kind().onlyAdds()
+                && (kind() != Kind.DELETE || !access.isDated())
+                && job.dates().size() > 1
+                && series().at(0).exact()
+                && series().at(0).overlaps(series().at(1));
+    }
+
     boolean isGuessed() {
         return access.route() == Access.Route.GUESSED;
     }

@@ -1,0 +1,100 @@
+package dev.varve.footprint;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.TableName;
+import dev.varve.footprint.Footprint.Kind;
+import dev.varve.source.Span;
+import dev.varve.syntax.parse.ParsedScript;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import dev.varve.template.Step;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Which dates of which tables feed which, in terms of the run's date: {@code dws.week[d] <- dwd.sales[d-6 .. d]}. */
+public record PartitionLineage(List<Flow> flows) {
+    /**
+     * @param dates as {@code d-6 .. d}, {@code .. d} or {@code month_start(d) .. d}; {@code *} for all of the table
+     */
+    public record Slice(TableName table, String dates, Region.Precision precision) {
+        @Override
+        public String toString() {
+            String name = table.database().equals(TableName.DEFAULT_DATABASE) ? table.name() : table.toString();
+            return name + "[" + dates + "]";
+        }
+    }
+
+    /** @param span where the script reads the source */
+    public record Flow(Script script, Slice target, Slice source, Span span) {
+        @Override
+        public String toString() {
+            return target + " <- " + source;
+        }
+    }
+
+    /** A script's own scratch tables and views are passed over. */
+    public static PartitionLineage of(List<ParsedScript> scripts, Catalog catalog, String database) {
+        List<Flow> flows = new ArrayList<>();
+        for (ParsedScript script : scripts) {
+            flows.addAll(flows(ScriptFootprint.of(script, catalog, database), catalog));
+        }
+        return new PartitionLineage(List.copyOf(flows));
+    }
+
+    private static List<Flow> flows(ScriptFootprint script, Catalog catalog) {
+        Map<Access, Slice> slices = new HashMap<>();
+        Map<TableName, List<Access>> behindScratch = new HashMap<>();
+        Map<List<Slice>, Flow> flows = new LinkedHashMap<>();
+        for (BoundStatement statement : script.statements()) {
+            List<Access> reads = new ArrayList<>();
+            boolean wrote = false;
+            for (Access access : statement.isBarrier() ? List.<Access>of() : statement.accesses()) {
+                // Each branch of a multi-insert lists its own reads.
+                if (wrote && access.kind() == Kind.READ) {
+                    reads.clear();
+                }
+                wrote = access.kind().writes();
+                if (!wrote && access.route() != Access.Route.VIEW) {
+                    reads.addAll(behindScratch.getOrDefault(access.table(), List.of(access)));
+                } else if (wrote
+                        && script.scratch()
+                                .named(access.table())
+                                .filter(ScratchTables.Scratch::isWorkingTable)
+                                .isPresent()) {
+                    List<Access> behind = behindScratch.computeIfAbsent(access.table(), table -> new ArrayList<>());
+                    behind.removeIf(earlier -> access.kind().clears() && access.isWhole());
+                    reads.stream().filter(read -> !behind.contains(read)).forEach(behind::add);
+                } else if (wrote) {
+                    for (Access read : reads) {
+                        Slice target = slices.computeIfAbsent(access, key -> slice(script, key, catalog));
+                        Slice source = slices.computeIfAbsent(read, key -> slice(script, key, catalog));
+                        flows.putIfAbsent(
+                                List.of(target, source), new Flow(script.script(), target, source, read.span()));
+                    }
+                }
+            }
+        }
+        return List.copyOf(flows.values());
+    }
+
+    private static Slice slice(ScriptFootprint script, Access access, Catalog catalog) {
+        DateColumns columns = new DateColumns(access, catalog);
+        List<RunDate> dates = DateFormula.samples(script.script().step().orElse(Step.DAY));
+        List<List<Period>> periods = new ArrayList<>();
+        Region.Precision precision = Region.Precision.EXACT;
+        for (RunDate date : dates) {
+            Footprint footprint = script.on(access, date);
+            Region region = footprint.region();
+            precision = region.precision().compareTo(precision) > 0 ? region.precision() : precision;
+            periods.add(
+                    access.hasDatedName()
+                            ? List.of(
+                                    Period.inName(footprint.table().toString()).orElse(Period.ALWAYS))
+                            : columns.periods(region));
+        }
+        return new Slice(access.table(), new DateFormula(dates).of(periods), precision);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.varve.plan;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import java.util.List;
+
+/**
+ * What must run again after a table was corrected.
+ *
+ * @param reruns in the order in which the scripts run on one date
+ * @param notes where dates could not be bounded, and where a rerun cannot undo the past
+ */
+public record Impact(List<Rerun> reruns, List<Diagnostic> notes) {
+    /**
+     * @param reason how the change first reaches the script
+     * @param exact false if some of the dates are listed only because a footprint is a superset
+     */
+    public record Rerun(Script script, List<RunDate> dates, String reason, boolean exact) {}
+}

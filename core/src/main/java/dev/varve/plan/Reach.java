@@ -1,0 +1,121 @@
+package dev.varve.plan;
+
+import dev.varve.bind.TableName;
+import dev.varve.footprint.Access;
+import dev.varve.footprint.DateColumns;
+import dev.varve.footprint.Footprint.Kind;
+import dev.varve.footprint.Period;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.UsageException;
+import dev.varve.template.DateRange;
+import dev.varve.template.RunDate;
+import dev.varve.template.Step;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Works out the {@link Impact} of a change: which scripts and dates are worth looking at, then which it does reach. */
+final class Reach {
+    /** How far before the change to look for runs that read ahead of their own date. */
+    private static final int DAYS_BEFORE = 400;
+
+    private Reach() {}
+
+    static Impact of(Project project, DateRange changed, Selection selection) {
+        List<Change> changes = selection.changed().stream()
+                .map(name -> Change.parse(name, project))
+                .toList();
+        Set<TableName> tables = new HashSet<>();
+        changes.forEach(change -> tables.add(project.footprints().family(change.table())));
+        Picker picker = new Picker(project.scripts());
+        DateRange range = changed.between(changed.from(), until(changed, selection));
+        List<Job> jobs = related(project.jobs(picker.without(selection.exclude()), range), tables);
+        Set<Access> noticing = ChangedColumns.noticedBy(changes, jobs, project);
+        Set<Access> ahead = readsAhead(jobs, noticing, project);
+        if (!ahead.isEmpty()) {
+            long steps = range.step()
+                    .unit()
+                    .between(
+                            range.from().time().minusDays(DAYS_BEFORE),
+                            range.from().time());
+            DateRange longer = range.between(range.from().plus(-steps, range.step()), range.to());
+            jobs = project.jobs(jobs.stream().map(Job::footprint).toList(), longer);
+        }
+        Period period = new Period(
+                changed.from().time(), changed.to().plus(1, changed.step()).time());
+        Impact impact = new Ripple(
+                        new Loop(jobs, Link.among(jobs)),
+                        new Ripple.Origin(tables, period, noticing, ahead),
+                        project.destination().catalog())
+                .impact();
+        Set<String> picked = new HashSet<>();
+        picker.pick(selection).forEach(script -> picked.add(script.script().name()));
+        return new Impact(
+                impact.reruns().stream()
+                        .filter(rerun -> picked.contains(rerun.script().name()))
+                        .toList(),
+                impact.notes());
+    }
+
+    private static RunDate until(DateRange changed, Selection selection) {
+        RunDate today = RunDate.of(LocalDate.now(ZoneId.systemDefault()));
+        RunDate yesterday = today.plus(-1, changed.step() == Step.HOUR ? Step.HOUR : Step.DAY);
+        RunDate until = selection.until().orElse(yesterday.isBefore(changed.to()) ? changed.to() : yesterday);
+        if (until.isBefore(changed.from())) {
+            throw new UsageException(Diagnostic.error(
+                    "usage", "--until " + until + " is before the change, which starts on " + changed.from()));
+        }
+        return until;
+    }
+
+    /** The jobs below the tables, those that write where they do, and those whose passing results any of them needs. */
+    private static List<Job> related(List<Job> jobs, Set<TableName> tables) {
+        Map<TableName, List<Use>> uses = Use.byTable(jobs);
+        Set<Job> found = new HashSet<>();
+        Set<TableName> written = new HashSet<>(tables);
+        Deque<Use> open = new ArrayDeque<>();
+        tables.forEach(table -> open.addAll(uses.getOrDefault(table, List.of())));
+        while (!open.isEmpty()) {
+            Job job = open.pop().job();
+            for (Access access : found.add(job) ? job.accesses() : List.<Access>of()) {
+                for (Use use : access.kind() != Kind.READ && !written.add(job.family(access))
+                        ? List.<Use>of()
+                        : uses.getOrDefault(job.family(access), List.of())) {
+                    if (access.kind() == Kind.READ
+                            ? use.isOverwrittenByNextRun()
+                            : !use.job().isWorkingTable(use.access())) {
+                        open.add(use);
+                    }
+                }
+            }
+        }
+        return jobs.stream().filter(found::contains).toList();
+    }
+
+    /** The reads whose dates end at a known point after the run's own. */
+    private static Set<Access> readsAhead(List<Job> jobs, Set<Access> noticing, Project project) {
+        Set<Access> ahead = new HashSet<>();
+        for (Job job : jobs) {
+            for (Access read : job.accesses()) {
+                if (noticing.contains(read) && read.isDated()) {
+                    DateColumns columns =
+                            new DateColumns(read, project.destination().catalog());
+                    for (int run = 0; run < Math.min(2, job.dates().size()); run++) {
+                        for (Period period : columns.periods(job.series(read).at(run))) {
+                            if (period.hasEnd()
+                                    && period.end().isAfter(job.end(run).time())) {
+                                ahead.add(read);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        return ahead;
+    }
+}
