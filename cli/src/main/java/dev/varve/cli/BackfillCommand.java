@@ -53,6 +53,9 @@ final class BackfillCommand implements Callable<Integer> {
     @Mixin
     private ScriptOptions scripts = new ScriptOptions();
 
+    @Mixin
+    private SelectionOptions choice = new SelectionOptions();
+
     @Option(names = "--no-fuse", description = "Run every script as written, one date after another.")
     private boolean noFuse;
 
@@ -128,7 +131,7 @@ final class BackfillCommand implements Callable<Integer> {
         if (connection.isEmbedded()) {
             connection = connection.withDialect(asWritten.get(0).dialect());
         }
-        Selection selection = noFuse ? Selection.ALL.withoutFusion() : Selection.ALL;
+        Selection selection = choice.selection(range, !noFuse);
         try (Warehouse warehouse = Warehouses.open(connection);
                 ProgressDisplay progress = ProgressDisplay.on(terminal)) {
             List<Script> loaded = connection.isEmbedded()

@@ -11,8 +11,10 @@ final class Commands {
 
     static Map<String, Function<Terminal, Callable<Integer>>> all() {
         Map<String, Function<Terminal, Callable<Integer>>> commands = new LinkedHashMap<>();
+        commands.put("plan", PlanCommand::new);
         commands.put("backfill", BackfillCommand::new);
         commands.put("status", StatusCommand::new);
+        commands.put("impact", ImpactCommand::new);
         commands.put("lineage", LineageCommand::new);
         commands.put("check", CheckCommand::new);
         commands.put("render", RenderCommand::new);

@@ -42,6 +42,11 @@ public record Destination(
         return new Destination(kind, false, catalog, TableName.DEFAULT_DATABASE, table -> List.of());
     }
 
+    /** An embedded warehouse whose tables, as far as they are known, are empty. */
+    public static Destination embedded(Catalog catalog) {
+        return new Destination(Warehouse.Kind.EMBEDDED, true, catalog, TableName.DEFAULT_DATABASE, table -> List.of());
+    }
+
     public Destination withCatalog(Catalog other) {
         return new Destination(kind, hasTransactions, other, database, partitions);
     }

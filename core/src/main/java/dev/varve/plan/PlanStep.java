@@ -74,5 +74,10 @@ public sealed interface PlanStep {
         public PlanStep after(List<Integer> steps) {
             return new Daily(footprint, dates, statements, reason, steps);
         }
+
+        /** Whether it is one turn of scripts that must alternate, date by date. */
+        public boolean takesTurns() {
+            return reason.code().equals(Schedule.TAKES_TURNS);
+        }
     }
 }

@@ -25,6 +25,8 @@ import org.jgrapht.traverse.TopologicalOrderIterator;
  * change places. Scripts that each must precede the other take turns, as they do in the loop.
  */
 final class Schedule {
+    static final String TAKES_TURNS = "takes-turns";
+
     private final Loop loop;
     private final ScriptPlanner planner;
     private final Graph<Job, DefaultEdge> before = new SimpleDirectedGraph<>(DefaultEdge.class);
@@ -108,7 +110,7 @@ final class Schedule {
     }
 
     private static Diagnostic takingTurns(String because) {
-        return Diagnostic.note("takes-turns", "the scripts take turns, date by date: " + because);
+        return Diagnostic.note(TAKES_TURNS, "the scripts take turns, date by date: " + because);
     }
 
     /** Sets of jobs that must take turns, most of them single jobs, each after all that must precede it. */

@@ -20,15 +20,9 @@ record ScriptPlanner(Destination destination, boolean fuse) {
 
     /** No step spans a gap in the dates. */
     List<PlanStep> plan(Job job) {
-        List<RunDate> dates = job.dates();
         List<PlanStep> steps = new ArrayList<>();
-        int start = 0;
-        for (int end = 1; end <= dates.size(); end++) {
-            if (end == dates.size()
-                    || !dates.get(end).isBefore(dates.get(end - 1).plus(2, job.step()))) {
-                steps.addAll(plan(job.on(dates.subList(start, end)), job.statements()));
-                start = end;
-            }
+        for (List<RunDate> dates : job.step().stretches(job.dates())) {
+            steps.addAll(plan(job.on(dates), job.statements()));
         }
         return steps;
     }

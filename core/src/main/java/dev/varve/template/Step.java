@@ -3,6 +3,8 @@ package dev.varve.template;
 import java.time.DayOfWeek;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /** How far apart a script's runs are. */
@@ -32,6 +34,20 @@ public enum Step {
                     case WEEK -> midnight.with(DayOfWeek.MONDAY);
                     case MONTH -> midnight.withDayOfMonth(1);
                 });
+    }
+
+    /** Ascending dates, cut wherever a whole step is missing between two of them. */
+    public List<List<RunDate>> stretches(List<RunDate> dates) {
+        List<List<RunDate>> stretches = new ArrayList<>();
+        int start = 0;
+        for (int end = 1; end <= dates.size(); end++) {
+            if (end == dates.size()
+                    || !dates.get(end).isBefore(dates.get(end - 1).plus(2, this))) {
+                stretches.add(dates.subList(start, end));
+                start = end;
+            }
+        }
+        return stretches;
     }
 
     @Override
