@@ -9,3 +9,6 @@ create table a (id int);
 create table b (id int);
 select id from a join b using (id);
 select v from c join d on c.k = d.k;
+== quiet: a group's key in HAVING, a column selected twice [dialect=spark]
+select 1 from (select k from a) x join (select k from b) y on true group by x.k having k > 0;
+select k from (select k, k from a) x;

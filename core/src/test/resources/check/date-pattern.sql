@@ -15,3 +15,7 @@ from t;
 select date_format(d, '%Y-%m-%d %H:%i'),
   date_format(d, '%H:%m') -- ! date-pattern: %H:%i
 from t;
+== only the date's letters matter where only the date is kept
+select to_date(from_unixtime(s, 'yyyy-MM-dd hh:mm:ss')),
+  to_date(from_unixtime(s, 'YYYY-MM-dd HH:mm:ss')) -- ! date-pattern
+from t;

@@ -23,3 +23,5 @@ select 1 from mine where created > date_sub('${dt}', 6);
 select 1 from t where end_date >= '${dt}';
 select 1 from t where to_date(opened) <= '${dt}' and to_date(closed) >= '${dt}';
 select 1 from t where datediff('${dt}', created) > 30;
+== quiet: new on the day
+select case when datediff('${dt}', joined) <= 0 then 'new' end from t;

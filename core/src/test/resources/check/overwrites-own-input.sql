@@ -15,3 +15,5 @@ create table w as select 1 as a;
 insert overwrite table w select a + 1 from w;
 == quiet: a one-off fix
 insert overwrite table t select distinct a from t;
+== quiet: UNION drops what a rerun adds
+insert overwrite table t select * from t union select '${dt}', count(*) from s where dt = '${dt}';

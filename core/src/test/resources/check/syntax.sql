@@ -27,3 +27,6 @@ select ) ( from from; -- ! syntax
 select 1 = null; -- ! null-comparison
 == quiet: names that are close to keywords
 select form, wher, tables from orders joint;
+== too many guesses are one error
+select f(a b), -- ! syntax
+  f(c d), f(e g) from t;

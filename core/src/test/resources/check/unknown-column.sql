@@ -17,3 +17,6 @@ select id_${n} from t;
 select id as k from t order by k;
 alter table t add columns (more int);
 select more from t;
+== quiet: a pattern for columns
+create table t (id int) partitioned by (dt string);
+select `(dt)?+.+` from t;

@@ -176,15 +176,16 @@ final class LineageCommand implements Callable<Integer> {
     }
 
     private void serve(Settings settings) {
-        Scripts.Loaded loaded =
-                input.isGiven() ? input.load(settings, terminal) : new Scripts.Loaded(List.of(), List.of());
+        Scripts.Loaded loaded = input.isGiven()
+                ? input.load(settings.confinedTo(input.named()), terminal)
+                : new Scripts.Loaded(List.of(), List.of());
         try (SchemaOptions open = schema.with(login)) {
             Catalog catalog = catalog(open, settings);
             viewer.serve(
                     ReportCommand.title(input.named()),
                     loaded,
                     settings,
-                    shown -> new Report(shown, catalog, false).withOptions(options()),
+                    shown -> new Report(shown, catalog, options(), false),
                     terminal);
         }
     }

@@ -39,6 +39,10 @@ final class SelectionOptions {
             description = "Follow a change up to this date. Default: yesterday.")
     private @Nullable String until;
 
+    boolean isGiven() {
+        return !only.isEmpty() || !exclude.isEmpty() || !changed.isEmpty();
+    }
+
     Selection selection(DateRange range, boolean fuse) {
         if (until != null && changed.isEmpty()) {
             throw new UsageException(

@@ -5,6 +5,7 @@ import dev.varve.engine.Warehouse;
 import dev.varve.engine.Warehouses;
 import dev.varve.source.Dialect;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -14,14 +15,19 @@ final class WarehouseOptions {
             names = "--db",
             paramLabel = "FILE|JDBC-URL",
             description = "The warehouse: an embedded DuckDB file, or a server. Default: varve.duckdb.")
-    private String location = ConnectionSettings.DEFAULT_FILE;
+    private @Nullable String location;
 
     @Mixin
     private LoginOptions login = new LoginOptions();
 
+    boolean isGiven() {
+        return location != null;
+    }
+
     /** Without a dialect, the warehouse speaks the server's own, else Hive's. */
     ConnectionSettings settings(Terminal terminal, Optional<Dialect> dialect) {
-        return login.settings(location, terminal).withDialect(dialect.orElse(null));
+        return login.settings(location == null ? ConnectionSettings.DEFAULT_FILE : location, terminal)
+                .withDialect(dialect.orElse(null));
     }
 
     Warehouse open(Terminal terminal, Optional<Dialect> dialect) {

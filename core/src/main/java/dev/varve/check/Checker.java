@@ -7,6 +7,7 @@ import dev.varve.check.facts.Project;
 import dev.varve.check.facts.ScriptFacts;
 import dev.varve.check.rules.Rules;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Span;
 import dev.varve.syntax.parse.ParsedScript;
 import dev.varve.syntax.parse.Repairs;
 import dev.varve.syntax.tree.Statement;
@@ -22,8 +23,9 @@ import java.util.stream.Stream;
 /** Runs every rule over every statement. It needs no database, and no file's faults stop the others. */
 public final class Checker {
     private static final String NO_VALUE = "unknown-parameter";
-    private static final Comparator<Diagnostic> BY_PLACE =
-            Comparator.comparingInt(problem -> problem.span().original().start());
+    private static final Comparator<Diagnostic> BY_PLACE = Comparator.comparing(
+            problem -> problem.span().original(),
+            Comparator.comparing((Span place) -> place.file().name()).thenComparingInt(Span::start));
 
     private final Catalog schema;
     private final boolean spellingKnown;
@@ -50,10 +52,21 @@ public final class Checker {
                 .toList();
         Project project = new Project(schema, catalog, facts);
 
-        List<Diagnostic> problems = new ArrayList<>(unreadable);
-        for (int i = 0; i < readings.size(); i++) {
-            problems.addAll(inspect(facts.get(i), readings.get(i).syntaxErrors(), project));
-        }
+        // The branches of a multi-insert share their FROM clause, and several shell scripts may run one file.
+        Set<String> seen = new HashSet<>();
+        List<Diagnostic> problems = Stream.of(
+                        unreadable.stream(),
+                        scripts.stream()
+                                .flatMap(script -> script.script().problems().stream())
+                                .filter(problem -> !problem.code().equals(NO_VALUE)),
+                        readings.stream().flatMap(reading -> reading.syntaxErrors().stream()),
+                        facts.stream()
+                                .flatMap(script -> Rules.ALL.stream().flatMap(rule -> rule.inspect(script, project))))
+                .flatMap(Function.identity())
+                .filter(problem -> seen.add(problem.code() + problem.span().original() + problem.message()))
+                .filter(problem -> !Silence.covers(problem))
+                .sorted(BY_PLACE)
+                .toList();
         return new Findings(
                 scripts.size() + unreadable.size(),
                 scripts.stream().mapToInt(script -> script.statements().size()).sum(),
@@ -64,21 +77,6 @@ public final class Checker {
                         .map(problem -> problem.span().original().text())
                         .distinct()
                         .toList());
-    }
-
-    private static List<Diagnostic> inspect(ScriptFacts script, List<Diagnostic> syntaxErrors, Project project) {
-        // The branches of a multi-insert share their FROM clause, and a shell variable may be used twice.
-        Set<String> seen = new HashSet<>();
-        return Stream.of(
-                        script.script().problems().stream()
-                                .filter(problem -> !problem.code().equals(NO_VALUE)),
-                        syntaxErrors.stream(),
-                        Rules.ALL.stream().flatMap(rule -> rule.inspect(script, project)))
-                .flatMap(Function.identity())
-                .filter(problem -> seen.add(problem.code() + problem.span() + problem.message()))
-                .filter(problem -> !Silence.covers(problem))
-                .sorted(BY_PLACE)
-                .toList();
     }
 
     /** A script as it was meant, so far as its slips leave no doubt. */

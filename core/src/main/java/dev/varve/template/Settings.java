@@ -3,11 +3,13 @@ package dev.varve.template;
 import dev.varve.source.Dialect;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.LocalTime;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -136,6 +138,19 @@ public final class Settings {
         return with(copy -> copy.delimiters = Optional.of(delimiters));
     }
 
+    /** A shell script may then pull in only files at or under these paths. */
+    public Settings confinedTo(List<Path> paths) {
+        return with(copy -> copy.confines = List.copyOf(paths));
+    }
+
+    public boolean mayInclude(Path file) {
+        return values.confines.isEmpty()
+                || values.confines.stream()
+                        .anyMatch(path -> file.toAbsolutePath()
+                                .normalize()
+                                .startsWith(path.toAbsolutePath().normalize()));
+    }
+
     public Settings withStep(Step step) {
         return with(copy -> copy.step = Optional.of(step));
     }
@@ -184,6 +199,7 @@ public final class Settings {
         Optional<Scheduler> scheduler = Optional.empty();
         Optional<Delimiters> delimiters = Optional.empty();
         Optional<Step> step = Optional.empty();
+        List<Path> confines = List.of();
         DateSpelling spelling = DateSpelling.ISO;
 
         Values copy() {
@@ -197,6 +213,7 @@ public final class Settings {
             copy.scheduler = scheduler;
             copy.delimiters = delimiters;
             copy.step = step;
+            copy.confines = confines;
             copy.rangeStep = rangeStep;
             copy.scheduledAt = scheduledAt;
             copy.spelling = spelling;

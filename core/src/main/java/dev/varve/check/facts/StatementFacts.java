@@ -2,6 +2,7 @@ package dev.varve.check.facts;
 
 import dev.varve.bind.Binding;
 import dev.varve.bind.Builtin;
+import dev.varve.bind.ColumnPatterns;
 import dev.varve.bind.Field;
 import dev.varve.bind.Functions;
 import dev.varve.bind.Resolution;
@@ -105,9 +106,10 @@ public final class StatementFacts {
         return nodes.stream().filter(kind::isInstance).map(kind::cast);
     }
 
-    /** References to columns, but for those whose name a parameter completes. */
+    /** References to columns, but for those whose name is a pattern or is completed by a parameter. */
     public Stream<Expr.Column> columns() {
         return all(Expr.Column.class)
+                .filter(column -> ColumnPatterns.of(column, dialect()).isEmpty())
                 .filter(column ->
                         column.parts().stream().noneMatch(part -> part.text().contains("${")));
     }

@@ -5,8 +5,11 @@ import dev.varve.bind.Source;
 import dev.varve.check.facts.Project;
 import dev.varve.check.facts.StatementFacts;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Walk;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -44,7 +47,9 @@ final class AmbiguousColumn implements StatementCheck {
                 && column.parts().size() > 1) {
             return Optional.of(problem.help("two tables are called `" + aliases.get(0) + "`: give each its own alias"));
         }
-        if (!ambiguous.certain()) {
+        // Spark takes a column that a subquery selects twice for one.
+        boolean twice = statement.dialect() == Dialect.SPARK && owners.size() == 1;
+        if (!ambiguous.certain() || twice || isInHaving(column, statement)) {
             return Optional.empty();
         }
         String name = column.last().text();
@@ -54,5 +59,13 @@ final class AmbiguousColumn implements StatementCheck {
                                 .map(alias -> "`" + alias + "." + name + "`")
                                 .collect(Collectors.joining(" or ", "write ", ""))
                         : "several columns of that name are in reach: rename one"));
+    }
+
+    /** There a name means the group's key or the result of that name. */
+    private static boolean isInHaving(Expr.Column column, StatementFacts statement) {
+        return statement
+                .all(Query.Select.class)
+                .flatMap(select -> Stream.ofNullable(select.having()))
+                .anyMatch(having -> Walk.any(having, node -> node == column));
     }
 }

@@ -43,7 +43,7 @@ final class ColumnCount implements StatementCheck {
                 statement.dialect() == Dialect.POSTGRES && insert.columns().isEmpty() && given < expected.size();
         return given == 0 || expected.isEmpty() || defaults
                 ? Stream.empty()
-                : differ(expected, given, target, insert.table().span());
+                : differ(expected, given, target, insert.table().last().span());
     }
 
     private Stream<Diagnostic> merge(StatementFacts statement) {

@@ -5,6 +5,7 @@ import dev.varve.check.facts.StatementFacts;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.Expr;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -21,6 +22,8 @@ final class DatePattern implements StatementCheck {
             "to_char",
             "str_to_date");
 
+    private static final Set<String> TO_DATE = Set.of("date", "to_date");
+
     @Override
     public String code() {
         return "date-pattern";
@@ -28,6 +31,12 @@ final class DatePattern implements StatementCheck {
 
     @Override
     public Stream<Diagnostic> inspect(StatementFacts statement, Project project) {
+        List<Expr> cutToDate = statement
+                .all(Expr.Call.class)
+                .filter(call ->
+                        TO_DATE.contains(call.name()) && call.arguments().size() == 1)
+                .map(call -> call.arguments().get(0))
+                .toList();
         return statement
                 .all(Expr.Call.class)
                 .filter(call ->
@@ -35,11 +44,18 @@ final class DatePattern implements StatementCheck {
                 .flatMap(call -> call.arguments().get(1) instanceof Expr.Literal pattern
                         ? family(call.name(), statement.dialect())
                                 .flatMap(family -> family.mend(pattern.value()))
+                                .filter(mended -> !cutToDate.contains(call)
+                                        || !datePart(mended.pattern()).equals(datePart(pattern.value())))
                                 .map(mended -> warning(mended.why())
                                         .at(pattern.span())
                                         .help("write '" + mended.pattern() + "'"))
                                 .stream()
                         : Stream.empty());
+    }
+
+    /** A slip in the time does no harm where only the date is kept. */
+    private static String datePart(String pattern) {
+        return pattern.split(" ", 2)[0];
     }
 
     private static Optional<PatternSlips> family(String function, Dialect dialect) {

@@ -62,13 +62,13 @@ final class OpenEndedWindow implements StatementCheck {
                         .help("add an upper bound on " + Wording.quote(start.column())));
     }
 
-    /** {@code case when created > '${dt}'} is written by someone who knows that later rows exist. */
+    /** {@code case when created > '${dt}'} and {@code when datediff(...) <= 0} look at no past, so they are no windows. */
     private static boolean singlesOutTheFuture(Expr.Binary test, StatementFacts statement) {
         boolean strict = test.operator() == BinaryOp.GREATER || test.operator() == BinaryOp.LESS;
-        return strict
-                && Stream.of(test.left(), test.right())
-                        .anyMatch(side -> side instanceof Expr.Literal
-                                && statement.dates().isIn(side))
+        return Stream.of(test.left(), test.right())
+                        .anyMatch(side -> side instanceof Expr.Literal literal
+                                && (literal.value().equals("0")
+                                        || (strict && statement.dates().isIn(side))))
                 && statement.filters().noneMatch(filter -> contains(filter, test));
     }
 

@@ -10,7 +10,9 @@ import dev.varve.source.Diagnostic;
 import dev.varve.syntax.tree.BinaryOp;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.PartitionValue;
+import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.SelectItem;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.Walk;
 import java.util.List;
@@ -66,12 +68,25 @@ final class OverwritesOwnInput implements StatementCheck {
                 .flatMap(partition -> filtersOn(partition, read, statement))
                 .anyMatch(filter ->
                         Comparison.of(filter).stream().allMatch(test -> test.operator() == BinaryOp.NOT_EQUAL));
-        if (excludes || !surelyReadsWhatItWrites(read, statement)) {
+        if (excludes || isKeptByUnion(read, insert.query()) || !surelyReadsWhatItWrites(read, statement)) {
             return Optional.empty();
         }
         return Optional.of(warning("this overwrites the rows of `" + insert.table() + "` that it reads")
-                .label(read.name().span(), "a rerun starts from the last run's output")
+                .label(read.name().last().span(), "a rerun starts from the last run's output")
                 .help("keep each date in a partition of its own, and read the day before"));
+    }
+
+    /** {@code select * from t union select ...} adds the date's rows once, however often it runs. */
+    private static boolean isKeptByUnion(Relation.Table read, Query query) {
+        return query instanceof Query.SetOperation union
+                && union.operator() == Query.SetOperation.Operator.UNION
+                && !union.all()
+                && union.branches().stream()
+                        .anyMatch(branch -> branch instanceof Query.Select select
+                                && select.from() == read
+                                && select.items().stream()
+                                        .map(SelectItem::expr)
+                                        .allMatch(item -> item instanceof Expr.Star || item instanceof Expr.Column));
     }
 
     private static boolean surelyReadsWhatItWrites(Relation.Table read, StatementFacts statement) {

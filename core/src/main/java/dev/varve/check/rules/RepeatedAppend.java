@@ -28,7 +28,7 @@ final class RepeatedAppend implements StatementCheck {
             return Stream.empty();
         }
         return Stream.of(warning("running a date again appends its rows to `" + target.name() + "` a second time")
-                .at(insert.table().span())
+                .at(insert.table().last().span())
                 .help(
                         statement.dialect().isHiveFamily()
                                 ? "use INSERT OVERWRITE, on a table partitioned by date"

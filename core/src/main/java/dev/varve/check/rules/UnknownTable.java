@@ -54,7 +54,7 @@ final class UnknownTable implements StatementCheck {
         }
         String message = "no table `" + written + "` is known" + suggestion;
         return Optional.of((described && !suggestion.isEmpty() ? error(message) : warning(message))
-                .at(written.span())
+                .at(written.last().span())
                 .help("if the name is right, add the table's DDL to the paths or to --schema"));
     }
 

@@ -68,8 +68,9 @@ record PageData(
     }
 
     /** {@code dates} are the grid's columns. */
-    record Reruns(String changed, List<String> changedDates, List<String> dates, List<Rerun> reruns) {
-        record Rerun(int script, List<String> dates) {}
+    record Reruns(
+            String changed, List<String> changedDates, List<String> dates, List<Rerun> reruns, List<Finding> notes) {
+        record Rerun(int script, List<String> dates, String reason, boolean exact) {}
     }
 
     record Stored(List<TableDays> calendars, List<PastRun> runs) {
@@ -77,7 +78,14 @@ record PageData(
 
         record Day(String date, String state, @Nullable Long rows) {}
 
-        record PastRun(String started, String what, String dates, String outcome, String detail) {}
+        /** {@code started} is in milliseconds since 1970, for the reader's browser to show in its own zone. */
+        record PastRun(
+                long started,
+                String command,
+                String subject,
+                String dates,
+                String outcome,
+                @Nullable Long rows) {}
     }
 
     record Paste(String sql, String dialect, List<String> dialects) {}

@@ -41,7 +41,7 @@ final class PlanSteps {
                 step.to().toString(),
                 step.dates().size(),
                 sql.size(),
-                texts.shown(reason),
+                texts.message(reason),
                 Redaction.masked(String.join(";\n\n", sql) + ";"));
     }
 }

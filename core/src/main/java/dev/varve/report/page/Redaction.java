@@ -19,6 +19,8 @@ final class Redaction {
                     // jdbc:...?password=x, --password x, and comments such as "password: x"
                     "(?:[?&;]" + NAME + "=|--" + NAME + "[ =]+|(?:--|#)[^\\n]{0,200}?(?:" + NAME
                             + "|密码) *[=:：] *)([^\\s&;'\"]+)",
+                    // DB_PASSWORD=x, in a shell script
+                    "(?m)^[ \\t]*(?:export +)?\\w{0,40}?" + NAME + "=([^\\s'\"]+)",
                     // mysql -px
                     "\\bmysql\\b[^\\n]{0,200}? -p(\\S+)",
                     // oss://id:secret@host

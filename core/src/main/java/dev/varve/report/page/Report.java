@@ -5,11 +5,14 @@ import dev.varve.bind.TableName;
 import dev.varve.bind.schema.Catalogs;
 import dev.varve.check.Checker;
 import dev.varve.check.Findings;
+import dev.varve.footprint.PartitionLineage;
 import dev.varve.lineage.Lineage;
 import dev.varve.lineage.LineageOptions;
 import dev.varve.lineage.StatementLineage;
 import dev.varve.lineage.TableGraph;
+import dev.varve.plan.Impact;
 import dev.varve.plan.Plan;
+import dev.varve.run.status.Status;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.syntax.parse.ParsedScript;
@@ -17,6 +20,8 @@ import dev.varve.template.DateRange;
 import dev.varve.template.Scripts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,29 +30,45 @@ import org.jspecify.annotations.Nullable;
 /**
  * One page that shows a warehouse's scripts: always their lineage and findings, and whatever else is added.
  *
- * <pre>{@code String html = new Report(loaded, Catalog.EMPTY, false).withPlan(plan, range).html("shop");}</pre>
+ * <pre>{@code String html = new Report(loaded, schema, LineageOptions.DEFAULT, true).withPlan(plan, range).html("shop");}</pre>
  */
 public final class Report {
     private final List<ParsedScript> scripts;
-    private final Catalog schema;
+    private final Catalog catalog;
+    private final String database;
+    private final Lineage lineage;
     private final Findings findings;
     private final ScriptTexts texts;
-    private LineageOptions options = LineageOptions.DEFAULT;
     private PageData.@Nullable Steps plan;
     private PageData.@Nullable Reruns impact;
     private PageData.@Nullable Stored warehouse;
     private PageData.@Nullable Paste paste;
 
-    /** The last two are as {@link Checker} takes them. */
-    public Report(Scripts.Loaded loaded, Catalog schema, boolean spellingKnown) {
+    /** {@code schema} and {@code spellingKnown} are as {@link Checker} takes them. */
+    public Report(Scripts.Loaded loaded, Catalog schema, LineageOptions options, boolean spellingKnown) {
         this.scripts = ParsedScript.all(loaded.scripts());
-        this.schema = schema;
+        this.database =
+                options.defaultDatabase().orElse(TableName.DEFAULT_DATABASE).toLowerCase(Locale.ROOT);
+        this.catalog = Catalogs.withDeclared(schema, scripts, database);
+        this.lineage = Lineage.of(scripts, schema, options);
         this.findings = new Checker(schema, spellingKnown).check(scripts, loaded.unreadable());
-        this.texts = new ScriptTexts(scripts);
+        this.texts = new ScriptTexts(loaded.scripts());
     }
 
-    public Report withOptions(LineageOptions other) {
-        options = other;
+    /** Those that the scripts make, read or write. */
+    public SortedSet<TableName> tables() {
+        return lineage.tables().all().stream()
+                .flatMap(dataset -> dataset.table().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    public Report withStatus(Status status) {
+        warehouse = StoredDates.of(status, texts);
+        return this;
+    }
+
+    public Report withImpact(Impact reached, List<String> changed, DateRange range) {
+        impact = ImpactGrid.of(reached, changed, range, texts);
         return this;
     }
 
@@ -80,14 +101,7 @@ public final class Report {
     }
 
     public String html(String title) {
-        Lineage lineage = Lineage.of(scripts, schema, options);
-        Catalog catalog =
-                Catalogs.withDeclared(schema, scripts, options.defaultDatabase().orElse(TableName.DEFAULT_DATABASE));
-        TableIndex tables = new TableIndex(
-                lineage.tables().all().stream()
-                        .flatMap(dataset -> dataset.table().stream())
-                        .collect(Collectors.toCollection(TreeSet::new)),
-                catalog);
+        TableIndex tables = new TableIndex(tables(), catalog);
         ColumnLinks links = new ColumnLinks(tables, texts);
         for (StatementLineage statement : lineage.statements()) {
             statement.flows().forEach(flow -> links.add(flow.edges()));
@@ -97,7 +111,7 @@ public final class Report {
                     .forEach(table ->
                             texts.place(statement.statement().span()).ifPresent(place -> tables.written(table, place)));
         }
-        List<PageData.Flow> flows = flows(lineage, tables);
+        List<PageData.Flow> flows = flows(tables);
         List<PageData.Finding> found =
                 findings.problems().stream().map(texts::finding).toList();
         return Html.of(new PageData(
@@ -115,15 +129,18 @@ public final class Report {
                 paste));
     }
 
-    private static List<PageData.Flow> flows(Lineage lineage, TableIndex tables) {
+    private List<PageData.Flow> flows(TableIndex tables) {
+        Windows windows = new Windows(lineage.statements(), PartitionLineage.of(scripts, catalog, database));
         List<PageData.Flow> flows = new ArrayList<>();
         for (TableGraph.Link link : lineage.tables().links()) {
             link.source()
                     .table()
                     .ifPresent(source -> link.target()
                             .table()
-                            .ifPresent(target -> flows.add(
-                                    new PageData.Flow(tables.position(source), tables.position(target), ""))));
+                            .ifPresent(target -> flows.add(new PageData.Flow(
+                                    tables.position(source),
+                                    tables.position(target),
+                                    windows.between(source, target)))));
         }
         return flows;
     }

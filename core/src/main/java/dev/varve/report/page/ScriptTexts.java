@@ -1,95 +1,109 @@
 package dev.varve.report.page;
 
 import dev.varve.source.Diagnostic;
+import dev.varve.source.SourceFile;
 import dev.varve.source.Span;
-import dev.varve.syntax.parse.ParsedScript;
 import dev.varve.template.Script;
 import java.io.File;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * The scripts that the page points into; the others are left out of it. Of a shell script only the SQL is kept, since
- * the commands around it are where logins live.
+ * The files that the page points into; the others are left out of it. Of a shell script, or a file of settings that
+ * one reads, only the SQL is kept, since the commands around it are where logins live.
  */
 final class ScriptTexts {
-    private final Map<String, ParsedScript> byName = new HashMap<>();
-    private final Map<String, Integer> positions = new LinkedHashMap<>();
-    private final Map<String, List<Span>> pointedAt = new HashMap<>();
+    private static final Pattern NOT_ONLY_SQL = Pattern.compile("(?is).*\\.(sh|conf|cfg|env|properties)");
+
+    private record Shown(int position, SourceFile file, BitSet kept) {}
+
+    private final List<Script> scripts;
+    private final Map<String, Shown> shown = new LinkedHashMap<>();
     private final String folder;
 
-    ScriptTexts(List<ParsedScript> scripts) {
-        scripts.forEach(script -> byName.put(script.script().name(), script));
-        String common = StringUtils.getCommonPrefix(byName.keySet().toArray(String[]::new));
-        folder = common.substring(0, common.lastIndexOf(File.separatorChar) + 1);
+    ScriptTexts(List<Script> scripts) {
+        this.scripts = scripts;
+        String common =
+                StringUtils.getCommonPrefix(scripts.stream().map(Script::name).toArray(String[]::new));
+        this.folder = common.substring(0, common.lastIndexOf(File.separatorChar) + 1);
     }
 
     int position(Script script) {
-        return position(script.name());
+        return show(script.source()).position();
     }
 
-    private int position(String name) {
-        return positions.computeIfAbsent(name, added -> positions.size());
-    }
-
-    /** Empty for a place in no script, such as one in a file of {@code --schema}. */
     Optional<PageData.Place> place(Span span) {
         Span original = span.original();
-        String name = original.file().name();
-        if (!original.isKnown() || !byName.containsKey(name)) {
-            return Optional.empty();
-        }
-        pointedAt.computeIfAbsent(name, added -> new ArrayList<>()).add(original);
-        return Optional.of(new PageData.Place(position(name), original.start(), original.end()));
+        return original.isKnown()
+                ? Optional.of(new PageData.Place(show(original.file()).position(), original.start(), original.end()))
+                : Optional.empty();
+    }
+
+    private Shown show(SourceFile file) {
+        return shown.computeIfAbsent(file.name(), name -> new Shown(shown.size(), file, new BitSet()));
     }
 
     PageData.Finding finding(Diagnostic problem) {
+        Optional<PageData.Place> place = place(problem.span());
+        Span marked = problem.span().original();
+        if (place.isPresent() && marked.text().lines().count() == 1) {
+            keep(marked);
+        }
         return new PageData.Finding(
                 problem.code(),
                 problem.severity().toString(),
-                shown(problem.message()),
-                problem.help().stream().map(this::shown).toList(),
-                place(problem.span()).orElse(null));
+                message(problem.message()),
+                problem.help().stream().map(this::message).toList(),
+                place.orElse(null));
     }
 
-    /** A message without secrets, and without the path to the scripts' folder, which is the author's own business. */
-    String shown(String message) {
-        return Redaction.masked(
-                folder.length() > 1 ? message.replaceAll("(?<!\\S)" + Pattern.quote(folder), "") : message);
+    /** A message without secrets, and without the way to the scripts' folder, which is the author's own business. */
+    String message(String text) {
+        return Redaction.masked(folder.length() > 1 ? text.replaceAll("(?<!\\S)" + Pattern.quote(folder), "") : text);
     }
 
     /** To be asked last, once every place is known. */
     List<PageData.ScriptText> all() {
-        return positions.keySet().stream()
-                .map(name -> new PageData.ScriptText(
-                        name.substring(folder.length()), text(Objects.requireNonNull(byName.get(name)))))
+        for (Script script : scripts) {
+            if (NOT_ONLY_SQL.matcher(script.name()).matches()) {
+                // Character by character, since a statement may be put together from places far apart.
+                SourceFile sql = script.symbolic();
+                IntStream.range(0, sql.text().length())
+                        .filter(i -> sql.text().charAt(i) > ' ')
+                        .forEach(i -> keep(sql.span(i, i + 1).original()));
+            }
+        }
+        return shown.values().stream()
+                .map(each -> new PageData.ScriptText(shortName(each.file().name()), text(each)))
                 .toList();
     }
 
-    private String text(ParsedScript parsed) {
-        Script script = parsed.script();
-        String text = Redaction.masked(script.source().text());
-        if (!script.name().toLowerCase(Locale.ROOT).endsWith(".sh")) {
-            return text;
+    private void keep(Span original) {
+        Shown owner = shown.get(original.file().name());
+        if (owner != null) {
+            owner.kept().set(original.start(), original.end());
         }
-        char[] kept = text.replaceAll("[^\\r\\n\\x{10000}-\\x{10FFFF}]", " ")
-                .replaceAll("[^\\r\\n ]", "  ")
-                .toCharArray();
-        Stream.concat(
-                        parsed.statements().stream()
-                                .map(statement -> statement.span().original()),
-                        pointedAt.getOrDefault(script.name(), List.of()).stream())
-                .filter(span -> span.file().name().equals(script.name()))
-                .forEach(span -> text.getChars(span.start(), span.end(), kept, span.start()));
-        return new String(kept);
+    }
+
+    private String shortName(String name) {
+        return name.startsWith(folder)
+                ? name.substring(folder.length())
+                : name.substring(name.lastIndexOf(File.separatorChar) + 1);
+    }
+
+    private static String text(Shown shown) {
+        char[] text = Redaction.masked(shown.file().text()).toCharArray();
+        if (NOT_ONLY_SQL.matcher(shown.file().name()).matches()) {
+            for (int i = 0; i < text.length; i++) {
+                text[i] = shown.kept().get(i) || Character.isWhitespace(text[i]) ? text[i] : ' ';
+            }
+        }
+        return new String(text);
     }
 }

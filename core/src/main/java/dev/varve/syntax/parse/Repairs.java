@@ -10,6 +10,7 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Reads on past the slips in a statement, so that one pass finds them all. At each error it tries a few one-token
@@ -18,6 +19,8 @@ import java.util.Optional;
  */
 public final class Repairs {
     private static final int MAX_EDITS = 20;
+    /** With more, nearly any text could be made to parse. */
+    private static final int MAX_GUESSES = 2;
     /** A mistyped keyword passes for a name and the next word for its alias, so the parser stumbles this late. */
     private static final int LOOK_BACK = 3;
     /** An edit that gains fewer tokens than this, or a guess that gains no more, has only moved the error. */
@@ -61,27 +64,24 @@ public final class Repairs {
 
     private Repaired repair(Statement.Unparsed broken, List<Token> tokens) {
         List<Diagnostic> problems = new ArrayList<>();
-        boolean sure = true;
+        // What to say if the guesses come to nothing: the sure slips, then the parser's own words.
+        List<Diagnostic> certain = List.of(broken.problem());
+        int guesses = 0;
         Attempt attempt = parse(tokens);
-        while (attempt.error().isPresent()) {
-            Optional<Edit> edit = problems.size() < MAX_EDITS ? best(attempt) : Optional.empty();
-            if (edit.isEmpty()) {
-                // After a guess, an error that cannot be repaired may be the guess's own doing.
-                if (sure) {
-                    problems.add(
-                            problems.isEmpty()
-                                    ? broken.problem()
-                                    : attempt.error().get());
-                }
-                return new Repaired(List.of(broken), problems);
+        do {
+            Optional<Edit> edit =
+                    attempt.error().isPresent() && problems.size() < MAX_EDITS ? best(attempt) : Optional.empty();
+            if (edit.isEmpty() || (!edit.get().sure() && ++guesses > MAX_GUESSES)) {
+                return new Repaired(List.of(broken), certain);
             }
             problems.add(edit.get().problem());
-            sure &= edit.get().sure();
             attempt = parse(edit.get().apply(attempt.tokens()));
-        }
-        return problems.isEmpty()
-                ? new Repaired(List.of(broken), List.of(broken.problem()))
-                : new Repaired(sure ? attempt.statements() : List.of(broken), problems);
+            if (guesses == 0) {
+                certain = Stream.concat(problems.stream(), attempt.error().stream())
+                        .toList();
+            }
+        } while (attempt.error().isPresent());
+        return new Repaired(guesses == 0 ? attempt.statements() : List.of(broken), problems);
     }
 
     private Optional<Edit> best(Attempt failed) {
@@ -118,7 +118,12 @@ public final class Repairs {
         Token before = tokens.get(at - 1);
         for (int i = at; i >= Math.max(0, at - 2); i--) {
             if (tokens.get(i).is(",")) {
-                edits.add(removal(tokens.get(i), i, true));
+                Token next = tokens.get(i + 1);
+                boolean trailing = next.kind() == Token.Kind.END
+                        || next.is(")")
+                        || next.is(",")
+                        || (next.kind() == Token.Kind.WORD && !Keywords.canBeBareAlias(next.value()));
+                edits.add(removal(tokens.get(i), i, trailing));
             }
         }
         if (found.kind() == Token.Kind.WORD && file.lineOf(before.end()) < file.lineOf(found.start())) {

@@ -2,7 +2,7 @@ package dev.varve.template.shell;
 
 import dev.varve.source.SourceFile;
 import dev.varve.source.SourceReader;
-import java.nio.charset.Charset;
+import dev.varve.template.Settings;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -21,20 +21,21 @@ final class Includes {
     private static final Pattern READABLE = Pattern.compile("(?i).*\\.(sql|hql|q|ddl|sh|conf|cfg|env|properties)");
 
     private final Path script;
-    private final Charset encoding;
+    private final Settings settings;
     private final Set<Path> read = new LinkedHashSet<>();
 
-    Includes(String script, Charset encoding) {
+    Includes(String script, Settings settings) {
         this.script = Path.of(script).normalize();
-        this.encoding = encoding;
+        this.settings = settings;
     }
 
     Optional<SourceFile> read(String written) {
         try {
-            Optional<Path> found =
-                    READABLE.matcher(written).matches() ? find(Path.of(written).normalize()) : Optional.empty();
+            Optional<Path> found = READABLE.matcher(written).matches()
+                    ? find(Path.of(written).normalize()).filter(settings::mayInclude)
+                    : Optional.empty();
             found.ifPresent(path -> read.add(path.toAbsolutePath().normalize()));
-            return found.map(path -> SourceReader.read(path, encoding));
+            return found.map(path -> SourceReader.read(path, settings.encoding()));
         } catch (InvalidPathException e) {
             return Optional.empty();
         }

@@ -46,7 +46,7 @@ public record ShellScript(
 
     public static ShellScript read(SourceFile file, Settings settings, Parameters parameters) {
         Survey survey = new Survey();
-        Includes includes = new Includes(file.name(), settings.encoding());
+        Includes includes = new Includes(file.name(), settings);
         SourceFile source = new SourceFile(file.name(), "");
         try {
             Command script = ShellParser.parse(Cursor.over(file), survey);

@@ -8,12 +8,21 @@ const App = (() => {
     Model.warehouse && { name: 'calendar', tab: 'Calendar', sheet: Calendar.view },
     Model.plan && { name: 'plan', tab: 'Plan', sheet: planView },
     Model.impact && { name: 'impact', tab: 'Impact', sheet: impactView },
-    { name: 'findings', tab: ['Findings', Model.findings.length > 0 && h(`span.badge.${errors ? 'error' : 'warning'}`, grouped(Model.findings.length))], sheet: Findings.view },
+    {
+      name: 'findings',
+      tab: [
+        'Findings',
+        Model.findings.length > 0 && h(`span.badge.${errors ? 'error' : 'warning'}`, grouped(Model.findings.length)),
+      ],
+      sheet: Findings.view,
+    },
     Model.paste && { name: 'paste', tab: 'Paste SQL', sheet: pasteView },
     { name: 'script', sheet: Findings.scriptView },
   ].filter(Boolean);
 
-  const tabs = new Map(VIEWS.filter((view) => view.tab).map((view) => [view, h('a', { href: Route.href({ view: view.name }) }, view.tab)]));
+  const tabs = new Map(
+    VIEWS.filter((view) => view.tab).map((view) => [view, h('a', { href: Route.href({ view: view.name }) }, view.tab)]),
+  );
 
   function showSheet(view, state) {
     const sheet = byId('sheet');
@@ -29,7 +38,9 @@ const App = (() => {
     const state = Route.read();
     const opening = Model.paste && Model.files === 0 ? 'paste' : 'lineage';
     const view = VIEWS.find(({ name }) => name === (state.view ?? opening)) ?? VIEWS[0];
-    tabs.forEach((tab, own) => (own === view ? tab.setAttribute('aria-current', 'page') : tab.removeAttribute('aria-current')));
+    tabs.forEach((tab, own) =>
+      own === view ? tab.setAttribute('aria-current', 'page') : tab.removeAttribute('aria-current'),
+    );
     // Coming back to a tab finds it as it was left.
     tabs.get(view)?.setAttribute('href', Route.href({ ...state, view: view.name }));
     byId('lineage').hidden = Boolean(view.sheet);

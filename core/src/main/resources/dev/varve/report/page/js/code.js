@@ -77,11 +77,16 @@ const Code = (() => {
 
     /** `notes` maps a line's number to what stands below it. Runs of blank lines, as shell code leaves, shrink to one. */
     whole(caption, script, notes = new Map()) {
-      const lines = linesOf(script).filter((line, i, all) => line.text.trim() || all[i - 1]?.text.trim() || notes.has(line.number));
-      return frame(caption, lines.map((line) => {
-        const below = notes.get(line.number) ?? [];
-        return [render(line, below[0]?.place), below.map((note) => note.element)];
-      }));
+      const lines = linesOf(script).filter(
+        (line, i, all) => line.text.trim() || all[i - 1]?.text.trim() || notes.has(line.number),
+      );
+      return frame(
+        caption,
+        lines.map((line) => {
+          const below = notes.get(line.number) ?? [];
+          return [render(line, below[0]?.place), below.map((note) => note.element)];
+        }),
+      );
     },
   };
 })();

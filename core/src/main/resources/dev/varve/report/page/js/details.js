@@ -23,12 +23,38 @@ const Details = (() => {
   function ofTable(table) {
     const calendar = Model.calendar(table);
     return [
-      h('header', h('p.muted', dot(table), table.database), h('h2', table.name.slice(table.database.length + 1)), table.comment && h('p', table.comment), closer('#', 'Close')),
-      calendar && section('Dates', [Calendar.strip(calendar), h('p.badges', Calendar.summary(calendar), h('a', { href: Route.href({ view: 'calendar', table: table.name }) }, 'Open calendar'))]),
-      section(table.declared ? 'Columns' : 'Columns that the scripts use', some(table.columns, (column) => columnRow(table, column), 8 * PAGE)),
-      section('Reads', some(table.inputs, (flow) => neighbour(flow.from, flow), PAGE)),
-      section('Read by', some(table.outputs, (flow) => neighbour(flow.to, flow), PAGE)),
-      section('Written at', some(table.writes, (place) => h('div.row', Code.linkTo(place)), PAGE)),
+      h(
+        'header',
+        h('p.muted', dot(table), table.database),
+        h('h2', table.name.slice(table.database.length + 1)),
+        table.comment && h('p', table.comment),
+        closer('#', 'Close'),
+      ),
+      calendar &&
+        section('Dates', [
+          Calendar.strip(calendar),
+          h(
+            'p.badges',
+            Calendar.summary(calendar),
+            h('a', { href: Route.href({ view: 'calendar', table: table.name }) }, 'Open calendar'),
+          ),
+        ]),
+      section(
+        table.declared ? 'Columns' : 'Columns that the scripts use',
+        some(table.columns, (column) => columnRow(table, column), 8 * PAGE),
+      ),
+      section(
+        'Reads',
+        some(table.inputs, (flow) => neighbour(flow.from, flow), PAGE),
+      ),
+      section(
+        'Read by',
+        some(table.outputs, (flow) => neighbour(flow.to, flow), PAGE),
+      ),
+      section(
+        'Written at',
+        some(table.writes, (place) => h('div.row', Code.linkTo(place)), PAGE),
+      ),
     ];
   }
 
@@ -36,19 +62,49 @@ const Details = (() => {
     const name = table && (column ? `${table.name}.${column.name}` : `rows of ${table.name}`);
     return h(
       'div.derivation',
-      h('div.row', name ? h('a.name', { href: Route.toColumn(table, column) }, name) : h('span.name', 'a constant'), h(`span.badge${link.direct ? '.direct' : ''}`, link.role)),
+      h(
+        'div.row',
+        name ? h('a.name', { href: Route.toColumn(table, column) }, name) : h('span.name', 'a constant'),
+        h(`span.badge${link.direct ? '.direct' : ''}`, link.role),
+      ),
       link.places.length > 0 && Code.excerpt(...link.places),
     );
   }
 
   function ofColumn(table, column) {
-    const [into, out] = [Scene.into(table, column), Scene.outOf(table, column)].map((links) => links.toSorted((a, b) => b.direct - a.direct));
+    const [into, out] = [Scene.into(table, column), Scene.outOf(table, column)].map((links) =>
+      links.toSorted((a, b) => b.direct - a.direct),
+    );
     const source = (link) => derivation(link, link.from, link.fromColumn);
     return [
-      h('header', h('a', { href: Route.toTable(table) }, dot(table), table.name), h('h2', column.name), column.type && h('code.muted', column.type), column.comment && h('p', column.comment), closer(Route.toTable(table), 'Back to the table')),
-      section('Comes from', some(into.filter((link) => link.direct), source, PAGE)),
-      section('Goes to', some(out, (link) => derivation(link, link.to, link.toColumn), PAGE)),
-      section('Also depends on', some(into.filter((link) => !link.direct), source, PAGE)),
+      h(
+        'header',
+        h('a', { href: Route.toTable(table) }, dot(table), table.name),
+        h('h2', column.name),
+        column.type && h('code.muted', column.type),
+        column.comment && h('p', column.comment),
+        closer(Route.toTable(table), 'Back to the table'),
+      ),
+      section(
+        'Comes from',
+        some(
+          into.filter((link) => link.direct),
+          source,
+          PAGE,
+        ),
+      ),
+      section(
+        'Goes to',
+        some(out, (link) => derivation(link, link.to, link.toColumn), PAGE),
+      ),
+      section(
+        'Also depends on',
+        some(
+          into.filter((link) => !link.direct),
+          source,
+          PAGE,
+        ),
+      ),
       into.length + out.length === 0 && h('p.empty', 'No script here reads or writes this column.'),
     ];
   }

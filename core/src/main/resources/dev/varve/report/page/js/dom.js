@@ -38,7 +38,9 @@ const prose = (text) => text.split(/`([^`]*)`/).map((part, i) => (i % 2 ? h('cod
 /** The first few items, and a button for the rest. */
 function some(items, render, size) {
   const rest = items.slice(size);
-  const more = rest.length > 0 && h('button.quiet', { type: 'button', onclick: reveal }, `Show more (${grouped(rest.length)} left)`);
+  const more =
+    rest.length > 0 &&
+    h('button.quiet', { type: 'button', onclick: reveal }, `Show more (${grouped(rest.length)} left)`);
   function reveal() {
     more.replaceWith(...some(rest, render, size));
   }

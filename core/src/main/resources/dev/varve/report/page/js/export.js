@@ -5,10 +5,23 @@ const Export = (() => {
   const MAX_PIXELS = 8000;
 
   function text(element, { x, y }, extra = {}) {
-    return element.data('label') && svg('text', {
-      x, y, fill: element.style('color'), 'font-size': element.style('font-size'), 'font-weight': element.style('font-weight'),
-      'text-anchor': 'middle', 'dominant-baseline': 'central', ...extra,
-    }, element.data('label'));
+    return (
+      element.data('label') &&
+      svg(
+        'text',
+        {
+          x,
+          y,
+          fill: element.style('color'),
+          'font-size': element.style('font-size'),
+          'font-weight': element.style('font-weight'),
+          'text-anchor': 'middle',
+          'dominant-baseline': 'central',
+          ...extra,
+        },
+        element.data('label'),
+      )
+    );
   }
 
   function shape(node) {
@@ -16,9 +29,15 @@ const Export = (() => {
     const [width, height] = [node.width(), node.height()];
     return [
       svg('rect', {
-        x: x - width / 2, y: y - height / 2, width, height, rx: node.style('corner-radius'),
-        fill: node.style('background-color'), 'fill-opacity': node.style('background-opacity'),
-        stroke: node.style('border-color'), 'stroke-width': node.style('border-width'),
+        x: x - width / 2,
+        y: y - height / 2,
+        width,
+        height,
+        rx: node.style('corner-radius'),
+        fill: node.style('background-color'),
+        'fill-opacity': node.style('background-opacity'),
+        stroke: node.style('border-color'),
+        'stroke-width': node.style('border-width'),
       }),
       text(node, { x, y: node.hasClass('box') ? y - height / 2 + 12 : y }),
     ];
@@ -34,7 +53,10 @@ const Export = (() => {
     const colour = edge.style('line-color');
     return [
       svg('path', {
-        d: `M${start.x} ${start.y}${curves.join('')}`, fill: 'none', stroke: colour, 'stroke-width': edge.style('width'),
+        d: `M${start.x} ${start.y}${curves.join('')}`,
+        fill: 'none',
+        stroke: colour,
+        'stroke-width': edge.style('width'),
         'stroke-dasharray': edge.hasClass('indirect') && '4 4',
       }),
       svg('path', { d: `M${end.x} ${end.y}l-7 -3.5v7z`, fill: colour }),
@@ -47,7 +69,12 @@ const Export = (() => {
     const frame = { x: x1 - MARGIN, y: y1 - MARGIN, width: w + 2 * MARGIN, height: tall + 2 * MARGIN };
     return svg(
       'svg',
-      { viewBox: Object.values(frame).join(' '), width: frame.width, height: frame.height, 'font-family': Theme.value('--sans') },
+      {
+        viewBox: Object.values(frame).join(' '),
+        width: frame.width,
+        height: frame.height,
+        'font-family': Theme.value('--sans'),
+      },
       svg('rect', { ...frame, fill: Theme.value('--canvas') }),
       cy.nodes('.box').map(shape),
       cy.edges().map(line),
@@ -62,11 +89,23 @@ const Export = (() => {
   }
 
   return {
-    svg: () => save(new Blob([new XMLSerializer().serializeToString(picture(Graph.cytoscape()))], { type: 'image/svg+xml' }), 'svg'),
+    svg: () =>
+      save(
+        new Blob([new XMLSerializer().serializeToString(picture(Graph.cytoscape()))], { type: 'image/svg+xml' }),
+        'svg',
+      ),
     png() {
       const cy = Graph.cytoscape();
       const { w, h: tall } = cy.elements().boundingBox();
-      save(cy.png({ output: 'blob', full: true, scale: Math.min(2, MAX_PIXELS / Math.max(w, tall)), bg: Theme.value('--canvas') }), 'png');
+      save(
+        cy.png({
+          output: 'blob',
+          full: true,
+          scale: Math.min(2, MAX_PIXELS / Math.max(w, tall)),
+          bg: Theme.value('--canvas'),
+        }),
+        'png',
+      );
     },
   };
 })();

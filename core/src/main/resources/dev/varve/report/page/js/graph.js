@@ -12,13 +12,31 @@ const Graph = (() => {
     return Object.entries({
       core: { 'active-bg-opacity': 0 },
       node: {
-        ...font, shape: 'round-rectangle', 'corner-radius': 6, width: 'data(width)', height: 'data(height)', color: text,
-        'font-size': 13, 'font-weight': 500, 'text-valign': 'center', 'background-color': surface, 'overlay-opacity': 0,
-        'z-index-compare': 'manual', 'z-index': 3,
+        ...font,
+        shape: 'round-rectangle',
+        'corner-radius': 6,
+        width: 'data(width)',
+        height: 'data(height)',
+        color: text,
+        'font-size': 13,
+        'font-weight': 500,
+        'text-valign': 'center',
+        'background-color': surface,
+        'overlay-opacity': 0,
+        'z-index-compare': 'manual',
+        'z-index': 3,
       },
       '.box': {
-        'corner-radius': 10, 'background-color': hue, 'background-opacity': 0.09, color: hue, 'font-size': 11, 'font-weight': 600,
-        'text-valign': 'top', 'text-margin-y': 18, 'z-index': 0, events: 'no',
+        'corner-radius': 10,
+        'background-color': hue,
+        'background-opacity': 0.09,
+        color: hue,
+        'font-size': 11,
+        'font-weight': 600,
+        'text-valign': 'top',
+        'text-margin-y': 18,
+        'z-index': 0,
+        events: 'no',
       },
       '.card': { 'border-width': 1, 'border-color': hue, 'z-index': 2, events: 'no' },
       '.head, .row': { 'background-opacity': 0 },
@@ -28,11 +46,27 @@ const Graph = (() => {
       '.hover': { 'background-color': Theme.value('--sunken'), 'background-opacity': 1 },
       '.focus': { 'background-color': accent, 'background-opacity': 1, color: surface, 'font-weight': 600 },
       edge: {
-        ...font, width: 1.2, 'line-color': wire, 'target-arrow-color': wire, 'target-arrow-shape': 'triangle', 'arrow-scale': 0.75,
-        'curve-style': 'unbundled-bezier', 'edge-distances': 'endpoints', 'source-endpoint': '50% 0', 'target-endpoint': '-50% 0',
-        'control-point-weights': 'data(weights)', 'control-point-distances': 'data(distances)',
-        color: text, 'font-size': 11, 'text-background-color': Theme.value('--canvas'), 'text-background-opacity': 1,
-        'text-background-padding': 2, 'text-background-shape': 'roundrectangle', 'z-index-compare': 'manual', 'z-index': 1, events: 'no',
+        ...font,
+        width: 1.2,
+        'line-color': wire,
+        'target-arrow-color': wire,
+        'target-arrow-shape': 'triangle',
+        'arrow-scale': 0.75,
+        'curve-style': 'unbundled-bezier',
+        'edge-distances': 'endpoints',
+        'source-endpoint': '50% 0',
+        'target-endpoint': '-50% 0',
+        'control-point-weights': 'data(weights)',
+        'control-point-distances': 'data(distances)',
+        color: text,
+        'font-size': 11,
+        'text-background-color': Theme.value('--canvas'),
+        'text-background-opacity': 1,
+        'text-background-padding': 2,
+        'text-background-shape': 'roundrectangle',
+        'z-index-compare': 'manual',
+        'z-index': 1,
+        events: 'no',
       },
       'edge.direct': { width: 1.6, 'line-color': accent, 'target-arrow-color': accent },
       'edge.indirect': { 'line-style': 'dashed', 'line-dash-pattern': [4, 4] },
@@ -40,7 +74,11 @@ const Graph = (() => {
   }
 
   const idOf = (table, column) => JSON.stringify([table.id, column?.name]);
-  const node = (classes, { x, y, width, height }, data) => ({ classes, position: { x, y }, data: { label: '', width, height, ...data } });
+  const node = (classes, { x, y, width, height }, data) => ({
+    classes,
+    position: { x, y },
+    data: { label: '', width, height, ...data },
+  });
 
   function nodesOf(card, focus) {
     const { table, x, width } = card;
@@ -52,7 +90,9 @@ const Graph = (() => {
       return node(focused ? `${kind} focus` : kind, within(place), data);
     }
     const row = (each) =>
-      each.column ? part(each.kind, each, each.label, each.column) : node(each.kind, within(each), { label: each.label });
+      each.column
+        ? part(each.kind, each, each.label, each.column)
+        : node(each.kind, within(each), { label: each.label });
     return [node('card', card, { hue: table.hue }), part('head', card.head, card.label), ...card.rows.map(row)];
   }
 
@@ -77,7 +117,8 @@ const Graph = (() => {
     if (cy.zoom() > MAX_FITTED_ZOOM) cy.zoom(MAX_FITTED_ZOOM).center();
   }
 
-  const zoom = (factor) => cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+  const zoom = (factor) =>
+    cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
 
   const KEYS = {
     ArrowLeft: () => cy.panBy({ x: STEP, y: 0 }),
@@ -88,7 +129,15 @@ const Graph = (() => {
 
   function start() {
     const container = byId('graph');
-    cy = cytoscape({ container, style: styles(), minZoom: 0.1, maxZoom: 3, autoungrabify: true, autounselectify: true, boxSelectionEnabled: false });
+    cy = cytoscape({
+      container,
+      style: styles(),
+      minZoom: 0.1,
+      maxZoom: 3,
+      autoungrabify: true,
+      autounselectify: true,
+      boxSelectionEnabled: false,
+    });
     cy.on('tap', 'node', (event) => (location.hash = event.target.data('href')));
     cy.on('mouseover mouseout', 'node', ({ type, target }) => {
       const over = type === 'mouseover';

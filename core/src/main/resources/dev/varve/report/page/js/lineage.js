@@ -5,7 +5,8 @@ const LineageView = (() => {
 
   function choices(state, key, options, chosen) {
     return Object.entries(options).map(([value, label]) =>
-      h('a', { href: Route.href({ ...state, [key]: value }), 'aria-current': value === chosen && 'true' }, label));
+      h('a', { href: Route.href({ ...state, [key]: value }), 'aria-current': value === chosen && 'true' }, label),
+    );
   }
 
   function ofColumn(state, table, column) {
@@ -15,7 +16,12 @@ const LineageView = (() => {
       scene,
       scope: choices(state, 'paths', { all: 'All paths', direct: 'Direct only' }, paths),
       caption: [
-        h('span', scene.leftOut > 0 ? `${count(scene.leftOut, 'link')} further out not shown. Choose a column to go on.` : 'Choose a column to follow it.'),
+        h(
+          'span',
+          scene.leftOut > 0
+            ? `${count(scene.leftOut, 'link')} further out not shown. Choose a column to go on.`
+            : 'Choose a column to follow it.',
+        ),
         h('span.wire', 'gives the value'),
         h('span.wire.indirect', 'filters, joins or groups'),
       ],
@@ -33,7 +39,11 @@ const LineageView = (() => {
       scene,
       scope: table && choices({ table: table.name }, 'depth', options, depth),
       caption: [
-        h('span', depth === 'whole' ? `${shown}. Choose one to see its columns.` : `${shown}, around ${table.name}.`, scene.leftOut > 0 && ` ${grouped(scene.leftOut)} more in reach are not shown.`),
+        h(
+          'span',
+          depth === 'whole' ? `${shown}. Choose one to see its columns.` : `${shown}, around ${table.name}.`,
+          scene.leftOut > 0 && ` ${grouped(scene.leftOut)} more in reach are not shown.`,
+        ),
         scene.wires.some((wire) => wire.label) && h('span', h('code', 'd'), ' is the date of the run'),
       ],
     };

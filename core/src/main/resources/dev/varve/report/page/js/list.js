@@ -11,10 +11,24 @@ const TableList = (() => {
   function build() {
     groups = [...Model.databases].map(([database, tables]) => {
       const tally = h('span.muted');
-      tables.forEach((table) => entries.set(table, h('a.row', { href: Route.toTable(table), title: table.comment || null }, table.name)));
-      return { tables, tally, element: h('section', h('h3', dot(tables[0]), h('span.clip', database), tally), tables.map((table) => entries.get(table))) };
+      tables.forEach((table) =>
+        entries.set(table, h('a.row', { href: Route.toTable(table), title: table.comment || null }, table.name)),
+      );
+      return {
+        tables,
+        tally,
+        element: h(
+          'section',
+          h('h3', dot(tables[0]), h('span.clip', database), tally),
+          tables.map((table) => entries.get(table)),
+        ),
+      };
     });
-    show(list, groups.map((group) => group.element), nothing);
+    show(
+      list,
+      groups.map((group) => group.element),
+      nothing,
+    );
     filter();
   }
 
@@ -24,7 +38,9 @@ const TableList = (() => {
     const described = (thing) => `${thing.name} ${thing.comment}`;
     for (const { tables, tally, element } of groups) {
       const found = tables.filter((table) => {
-        const matches = words.every((word) => (table.words ??= [table, ...table.columns].map(described).join(' ').toLowerCase()).includes(word));
+        const matches = words.every((word) =>
+          (table.words ??= [table, ...table.columns].map(described).join(' ').toLowerCase()).includes(word),
+        );
         entries.get(table).hidden = !matches;
         return matches;
       });

@@ -2,14 +2,35 @@
 
 function pasteView() {
   const { sql, dialect, dialects } = Model.paste;
-  const submitOnEnter = (event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && event.target.form.requestSubmit();
+  const submitOnEnter = (event) =>
+    event.key === 'Enter' && (event.ctrlKey || event.metaKey) && event.target.form.requestSubmit();
   return [
     h('header', h('h2', 'Paste SQL'), h('p.muted', 'It is read for its lineage and its mistakes, and never run.')),
-    h('form.stack', { method: 'post', action: '/' },
-      h('textarea', { name: 'sql', required: '', spellcheck: 'false', 'aria-label': 'SQL', placeholder: 'insert overwrite table dw.totals select ...', onkeydown: submitOnEnter }, sql),
-      h('div.headline',
+    h(
+      'form.stack',
+      { method: 'post', action: '/' },
+      h(
+        'textarea',
+        {
+          name: 'sql',
+          required: '',
+          spellcheck: 'false',
+          'aria-label': 'SQL',
+          placeholder: 'insert overwrite table dw.totals select ...',
+          onkeydown: submitOnEnter,
+        },
+        sql,
+      ),
+      h(
+        'div.headline',
         h('button.primary', { title: 'Ctrl+Enter' }, 'Show lineage'),
-        h('select', { name: 'dialect', 'aria-label': 'Dialect' }, dialects.map((name) => h('option', { selected: name === dialect && '' }, name))),
-        sql && h('a', { href: '/' }, 'Back to the scripts'))),
+        h(
+          'select',
+          { name: 'dialect', 'aria-label': 'Dialect' },
+          dialects.map((name) => h('option', { selected: name === dialect && '' }, name)),
+        ),
+        sql && h('a', { href: '/' }, 'Back to the scripts'),
+      ),
+    ),
   ];
 }

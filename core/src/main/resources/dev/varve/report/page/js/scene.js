@@ -18,7 +18,10 @@ const Scene = (() => {
     const found = new Set([start]);
     let edge = [start];
     for (let step = 0; step < depth && edge.length > 0; step++) {
-      edge = edge.flatMap(direction.flows).map(direction.far).filter((table) => !found.has(table) && found.add(table));
+      edge = edge
+        .flatMap(direction.flows)
+        .map(direction.far)
+        .filter((table) => !found.has(table) && found.add(table));
     }
     return [...found].slice(1);
   }
@@ -38,7 +41,10 @@ const Scene = (() => {
     const own = (flow) => flow.from === table || flow.to === table;
     return {
       cards: cardsOf(shown),
-      wires: (depth === 1 ? flows.filter(own) : flows).map((flow) => ({ ...wireOf(flow), kind: own(flow) ? 'direct' : 'flow' })),
+      wires: (depth === 1 ? flows.filter(own) : flows).map((flow) => ({
+        ...wireOf(flow),
+        kind: own(flow) ? 'direct' : 'flow',
+      })),
       focus: { table },
       leftOut: new Set([table, ...up, ...down]).size - shown.size,
     };
@@ -50,7 +56,10 @@ const Scene = (() => {
   /** Direct links are followed to their ends; an indirect one is a last step, or every path would light everything. */
   function paths(table, column, withIndirect) {
     const links = new Set();
-    for (const [linksOf, far] of [[into, (link) => [link.from, link.fromColumn]], [outOf, (link) => [link.to, link.toColumn]]]) {
+    for (const [linksOf, far] of [
+      [into, (link) => [link.from, link.fromColumn]],
+      [outOf, (link) => [link.to, link.toColumn]],
+    ]) {
       const queue = new Map([[column, table]]);
       for (const [current, owner] of queue) {
         for (const link of linksOf(owner, current)) {
@@ -67,21 +76,30 @@ const Scene = (() => {
     const rows = new Map([[table, new Set([column])]]);
     const wires = new Map();
     const leftOut = new Set();
-    const fits = (owner, row) => (rows.has(owner) ? !row || rows.get(owner).has(row) || rows.get(owner).size < MAX_ROWS : rows.size < MAX_CARDS);
+    const fits = (owner, row) =>
+      rows.has(owner) ? !row || rows.get(owner).has(row) || rows.get(owner).size < MAX_ROWS : rows.size < MAX_CARDS;
     for (const link of paths(table, column, withIndirect)) {
-      const ends = [[link.from, link.fromColumn], [link.to, link.toColumn]];
+      const ends = [
+        [link.from, link.fromColumn],
+        [link.to, link.toColumn],
+      ];
       const attached = ends.some(([owner, row]) => rows.has(owner) && (!row || rows.get(owner).has(row)));
       if (!attached || wires.size >= MAX_WIRES || !ends.every((end) => fits(...end))) {
         leftOut.add(link);
         continue;
       }
-      for (const [owner, row] of ends) rows.set(owner, row ? (rows.get(owner) ?? new Set()).add(row) : rows.get(owner) ?? new Set());
+      for (const [owner, row] of ends)
+        rows.set(owner, row ? (rows.get(owner) ?? new Set()).add(row) : (rows.get(owner) ?? new Set()));
       const { from, fromColumn, to, toColumn, direct } = link;
       const key = JSON.stringify([from.id, fromColumn?.name, to.id, toColumn?.name]);
-      if (!wires.has(key)) wires.set(key, { from, fromColumn, to, toColumn, label: '', kind: direct ? 'direct' : 'indirect' });
+      if (!wires.has(key))
+        wires.set(key, { from, fromColumn, to, toColumn, label: '', kind: direct ? 'direct' : 'indirect' });
     }
     return {
-      cards: [...rows].map(([owner, chosen]) => ({ table: owner, rows: owner.columns.filter((row) => chosen.has(row)) })),
+      cards: [...rows].map(([owner, chosen]) => ({
+        table: owner,
+        rows: owner.columns.filter((row) => chosen.has(row)),
+      })),
       wires: [...wires.values()],
       focus: { table, column },
       leftOut: leftOut.size,
@@ -98,7 +116,10 @@ const Scene = (() => {
     fitsWhole: small(connected),
     whole: (table) => ({
       cards: cardsOf(small(Model.tables) ? Model.tables : new Set([...connected, ...(table ? [table] : [])])),
-      wires: Model.flows.map((flow) => ({ ...wireOf(flow), kind: flow.from === table || flow.to === table ? 'direct' : 'flow' })),
+      wires: Model.flows.map((flow) => ({
+        ...wireOf(flow),
+        kind: flow.from === table || flow.to === table ? 'direct' : 'flow',
+      })),
       focus: { table },
       leftOut: 0,
     }),
