@@ -15,12 +15,12 @@ public record Audit(SqlText sql, HistoryTable table) {
     /** Each version's gravest {@link Flaw}. One that covers no day stays out of its key's chain. */
     public String flaws(OddValues odd) {
         String order = "partition by %s, varve_unsound order by varve_since, varve_until".formatted(keys());
+        Neighbours neighbours = new Neighbours(sql, table.tracked(), order);
         String chained = """
                 select v.*,
-                  max(varve_until) over (%1$s rows between unbounded preceding and 1 preceding) as varve_covered,
-                  case when %2$s then 1 else 0 end as varve_same
+                  max(varve_until) over (%s rows between unbounded preceding and 1 preceding) as varve_covered%s
                 from (select r.*, case when varve_since < varve_until then 0 else 1 end as varve_unsound
-                  from varve_read r) v""".formatted(order, Timeline.sameAsPrevious(sql, table.tracked(), order));
+                  from varve_read r) v""".formatted(order, neighbours.previousValues());
         String judged = """
                 select %1$s, varve_day, case
                   when varve_odd_open_end = 1 then 'odd-open-end'
@@ -30,7 +30,7 @@ public record Audit(SqlText sql, HistoryTable table) {
                   when varve_until = %3$s and varve_covered = %3$s then 'two-open'
                   when varve_covered > varve_since then 'overlap'%4$s%5$s
                   when varve_covered < varve_since then 'gap'
-                  when varve_covered = varve_since and varve_same = 1 then 'equal-neighbours'
+                  when varve_covered = varve_since and %7$s then 'equal-neighbours'
                   when %6$s then 'null-key'
                 end as varve_kind
                 from varve_chained""".formatted(
@@ -43,7 +43,7 @@ public record Audit(SqlText sql, HistoryTable table) {
                 table.flag()
                         .map(flag -> unless(flag.column().name(), flag.write(sql, "varve_until"), Flaw.WRONG_FLAG))
                         .orElse(""),
-                table.keys().stream().map(key -> sql.name(key) + " is null").collect(Collectors.joining(" or ")));
+                table.keys().stream().map(key -> sql.name(key) + " is null").collect(Collectors.joining(" or ")), neighbours.haveSameValues());
         return sampled(read(odd).and("varve_chained", chained), judged);
     }
 
@@ -87,17 +87,16 @@ public record Audit(SqlText sql, HistoryTable table) {
      */
     public String joints(OddValues odd) {
         String order = "partition by %s order by varve_since, varve_until".formatted(keys());
-        String adjacent = "varve_previous < varve_since and varve_previous = " + sql.plusDays("varve_since", -1);
-        return read(odd).then("""
-                select count(case when varve_previous = varve_since then 1 end),
-                  count(case when %1$s and varve_same = 0 then 1 end),
-                  count(case when %1$s and varve_same = 1 then 1 end),
+        Neighbours neighbours = new Neighbours(sql, table.tracked(), order);
+        String joints = """
+                select r.*, lag(varve_until) over (%s) as varve_previous_until%s
+                from varve_read r where varve_since <= varve_until""".formatted(order, neighbours.previousValues());
+        return read(odd).and("varve_joints", joints).then("""
+                select count(case when varve_previous_until = varve_since then 1 end),
+                  count(case when varve_previous_until = %1$s and not (%2$s) then 1 end),
+                  count(case when varve_previous_until = %1$s and %2$s then 1 end),
                   count(case when varve_until = varve_since then 1 end)
-                from (
-                  select varve_since, varve_until, lag(varve_until) over (%2$s) as varve_previous,
-                    case when %3$s then 1 else 0 end as varve_same
-                  from varve_read where varve_since <= varve_until
-                ) joints""".formatted(adjacent, order, Timeline.sameAsPrevious(sql, table.tracked(), order)));
+                from varve_joints""".formatted(sql.plusDays("varve_since", -1), neighbours.haveSameValues()));
     }
 
     /** The keys whose version on one of the days is not what the source says on that day. */
@@ -113,19 +112,21 @@ public record Audit(SqlText sql, HistoryTable table) {
                         sql.names(table.keysAndValues()),
                         sql.names("r", table.keysAndValues()),
                         SqlText.subquery(source.rows(sql, table, days)));
+        Neighbours neighbours = new Neighbours(sql, table.tracked(), order);
+        String paired = """
+                select s.*, lag(varve_side) over (%1$s) as varve_previous_side,
+                  lead(varve_side) over (%1$s) as varve_next_side%2$s
+                from varve_sides s""".formatted(order, neighbours.previousValues());
         String judged = """
-                select %1$s, %2$s as varve_day, case
-                  when varve_side = 0 then case when %3$s and lead(varve_side) over (%4$s) is null then 'source-mismatch' end
-                  when varve_deleted = 1 then case when lag(varve_side) over (%4$s) = 0 then 'source-mismatch' end
-                  when lag(varve_side) over (%4$s) is null or not (%5$s) then 'source-mismatch'
-                end as varve_kind
-                from varve_sides""".formatted(
-                        keys(),
-                        sql.dateToIso("varve_since"),
-                        source.feed() == Feed.SNAPSHOT ? "1 = 1" : "1 = 0",
-                        order,
-                        Timeline.sameAsPrevious(sql, table.tracked(), order));
-        return sampled(read(odd).and("varve_sides", sides), judged);
+                select %s, %s as varve_day, 'source-mismatch' as varve_kind
+                from varve_paired
+                where varve_side = 1 and varve_deleted = 0 and (varve_previous_side is null or not (%s))
+                  or varve_deleted = 1 and varve_previous_side = 0%s""".formatted(
+                keys(),
+                sql.dateToIso("varve_since"),
+                neighbours.haveSameValues(),
+                source.feed() == Feed.SNAPSHOT ? "\n  or varve_side = 0 and varve_next_side is null" : "");
+        return sampled(read(odd).and("varve_sides", sides).and("varve_paired", paired), judged);
     }
 
     /** The keys that changed on one of the days although the source has no row for them on it: a replay would lose that. */

@@ -107,14 +107,14 @@ public record DailyScript(SqlText sql, HistoryTable table, Extract source, DayFo
 
     private Changes changes(String stored) {
         With days = calendar(stored).and("varve_replayed", """
-                select varve_day, coalesce(lead(varve_day) over (order by varve_day), %s) as varve_until
+                select varve_day, lead(varve_day) over (order by varve_day) as varve_next
                 from (
                   select varve_day, max(case when varve_needed = 1 then varve_day end) over () as varve_last_day
                   from varve_calendar
                 ) days
-                where varve_day <= varve_last_day""".formatted(sql.forever()));
-        String observed = "select s.*, d.varve_until\nfrom %s s\njoin varve_replayed d on s.varve_since = d.varve_day"
-                .formatted(SqlText.subquery(source.rowsFrom(sql, table, today())));
+                where varve_day <= varve_last_day""");
+        String observed = "select s.*, coalesce(d.varve_next, %s) as varve_until\nfrom %s s\njoin varve_replayed d on s.varve_since = d.varve_day"
+                .formatted(sql.forever(), SqlText.subquery(source.rowsFrom(sql, table, today())));
         With timeline = new Timeline(sql, table, source, today()).changes(Optional.of(stored), observed);
         return Changes.definedBy(sql, table, days.and(timeline));
     }

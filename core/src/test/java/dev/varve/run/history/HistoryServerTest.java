@@ -1,0 +1,59 @@
+package dev.varve.run.history;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.varve.TestServer;
+import dev.varve.engine.Warehouse;
+import dev.varve.source.VarveException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The laws on PostgreSQL and MySQL, where a statement costs little. */
+@Tag("server")
+class HistoryServerTest {
+    @TempDir
+    Path home;
+
+    static Stream<Arguments> rowStores() {
+        return Stream.of(TestServer.POSTGRES, TestServer.MYSQL)
+                .flatMap(server -> IntStream.range(0, Integer.getInteger("varve.seeds", 6)).mapToObj(seed -> Arguments.of(server, seed)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("rowStores")
+    void lawsHold(TestServer server, int seed) {
+        try (Warehouse warehouse = server.openEmpty("history_laws")) {
+            Scenario scenario = new Scenario(seed, Shape.of(seed).unpartitioned(), 5, warehouse, warehouse, home);
+            Laws.anyArrivalOrderGivesOneResult(scenario);
+            Laws.correctedDayIsReplayed(scenario);
+            Laws.rollbackAndReplayRestoreTheTable(scenario);
+            scenario.run("delete from hist");
+            Laws.rangeEqualsTheModelAndTwiceEqualsOnce(scenario);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("rowStores")
+    void printedScriptRerunsCorrectsAndStops(TestServer server, int seed) {
+        try (Warehouse warehouse = server.openEmpty("history_script")) {
+            Scenario scenario = new Scenario(seed, Shape.of(seed).unpartitioned(), 4, warehouse, warehouse, home);
+            Laws.printedScriptCanBeRerun(scenario, server.dialect());
+
+            List<LocalDate> days = scenario.days();
+            String script = scenario.script(server.dialect());
+            scenario.source.remove(days.get(2));
+            scenario.storeSource();
+            assertThatThrownBy(() -> scenario.run(scenario.filledIn(script, days.get(1))))
+                    .isInstanceOf(VarveException.class)
+                    .hasMessageFindingMatch("^[^\n]*(source lacks this day|source could not give again)");
+        }
+    }
+}
