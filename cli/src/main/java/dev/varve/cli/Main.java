@@ -3,6 +3,7 @@ package dev.varve.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.varve.source.DeepStack;
+import dev.varve.source.Diagnostic;
 import dev.varve.source.UsageException;
 import dev.varve.source.VarveException;
 import java.io.BufferedOutputStream;
@@ -10,17 +11,27 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExecutionException;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code varve} command: picks a subcommand and turns its outcome into an exit code. */
 @Command(
         name = "varve",
         description = "Renders, checks, traces and backfills daily warehouse SQL.",
         mixinStandardHelpOptions = true,
+        footerHeading = "%nExamples:%n",
+        footer = {"  varve demo", "  varve plan scripts --from 2024-01-01 --to 2024-03-31", "  varve backfill --help"},
         version = Main.VERSION)
 public final class Main {
     static final String VERSION = "varve 0.1.0";
@@ -35,31 +46,96 @@ public final class Main {
     }
 
     static int run(Terminal terminal, String... arguments) {
-        CommandLine line = new CommandLine(new Main());
-        // Reflecting on a command is a good part of start-up, so only the one that was called is built.
-        Map<String, Function<Terminal, Callable<Integer>>> commands = Commands.all();
-        boolean named = arguments.length > 0 && commands.containsKey(arguments[0]);
-        commands.forEach((name, command) -> {
-            if (!named || name.equals(arguments[0])) {
-                line.addSubcommand(name, command.apply(terminal));
-            }
-        });
-        line.setOut(new PrintWriter(terminal.out(), true, UTF_8))
-                .setErr(new PrintWriter(terminal.err(), true, UTF_8))
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExpandAtFiles(false)
-                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, terminal));
-        int code = DeepStack.call(() -> line.execute(arguments));
-        terminal.out().flush();
+        int code = DeepStack.call(() -> execute(terminal, arguments));
+        if (terminal.out().checkError() && code == 0) {
+            terminal.err().println(Diagnostic.error("file", "cannot write standard output: it is full or closed"));
+            return 1;
+        }
         return code;
     }
 
-    private static int report(Exception failure, Terminal terminal) throws Exception {
-        if (!(failure instanceof VarveException)) {
-            throw failure;
+    /** Reflecting on a command is a good part of start-up, so if one is called by name, only that one is built. */
+    static CommandLine commandLine(Terminal terminal, String called) {
+        CommandLine line = new CommandLine(new Main());
+        Map<String, Function<Terminal, Callable<Integer>>> commands = Commands.all();
+        commands.forEach((name, command) -> {
+            if (name.equals(called) || !commands.containsKey(called)) {
+                line.addSubcommand(name, command.apply(terminal));
+            }
+        });
+        return line.setOut(new PrintWriter(terminal.out(), true, UTF_8))
+                .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(100)
+                .setExpandAtFiles(false);
+    }
+
+    private static int execute(Terminal terminal, String[] arguments) {
+        CommandLine line = commandLine(terminal, arguments.length == 0 ? "" : arguments[0]);
+        try {
+            ParseResult call = line.parseArgs(arguments);
+            if (CommandLine.printHelpIfRequested(call)) {
+                return 0;
+            }
+            if (!call.hasSubcommand()) {
+                line.usage(line.getErr());
+                return 2;
+            }
+            List<CommandLine> path = call.asCommandLineList();
+            List<String> defaults = FolderDefaults.of(path.get(path.size() - 1).getParseResult(), terminal);
+            if (!defaults.isEmpty()) {
+                List<String> complete = new ArrayList<>(List.of(arguments));
+                complete.addAll(path.size() - 1, defaults);
+                call = line.parseArgs(complete.toArray(String[]::new));
+            }
+            return new CommandLine.RunLast().execute(call);
+        } catch (ParameterException e) {
+            return report(wrongCall(e), terminal);
+        } catch (ExecutionException e) {
+            return report(Objects.requireNonNullElse(e.getCause(), e), terminal);
+        } catch (VarveException | OutOfMemoryError | StackOverflowError e) {
+            return report(e, terminal);
         }
+    }
+
+    private static UsageException wrongCall(ParameterException cause) {
+        CommandSpec command = cause.getCommandLine().getCommandSpec();
+        Diagnostic problem = Diagnostic.error("usage", Objects.toString(cause.getMessage()));
+        if (cause instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            // Only the word itself is repeated: what follows a mistyped option may be a password.
+            String word = unmatched.getUnmatched().get(0).split("=", -1)[0];
+            boolean option = word.startsWith("-");
+            String kind = option
+                    ? "unknown option"
+                    : command.subcommands().isEmpty() ? "unexpected argument" : "unknown command";
+            problem = Diagnostic.error("usage", kind + " `" + word + "`")
+                    .suggest(
+                            word,
+                            option
+                                    ? command.optionsMap().keySet()
+                                    : command.subcommands().keySet());
+        }
+        return new UsageException(problem.help("see `" + command.qualifiedName() + " --help`"));
+    }
+
+    private static int report(Throwable failure, Terminal terminal) {
         terminal.out().flush();
-        terminal.err().println(failure.getMessage());
+        if (failure instanceof VarveException) {
+            terminal.err().println(failure.getMessage());
+        } else if (failure instanceof OutOfMemoryError) {
+            long megabytes = Runtime.getRuntime().maxMemory() >> 20;
+            terminal.err()
+                    .println(Diagnostic.error("limit", "this needs more memory than the limit of " + megabytes + " MB")
+                            .help("raise it with VARVE_JAVA_OPTS=-Xmx" + 4 * megabytes + "m"));
+        } else if (failure instanceof StackOverflowError) {
+            terminal.err().println(Diagnostic.error("limit", "the input nests past the limit of the stack"));
+        } else {
+            terminal.err()
+                    .println(Diagnostic.error(
+                            "internal", "this is a fault in Varve; please report it with what follows"));
+            failure.printStackTrace(terminal.err());
+        }
         return failure instanceof UsageException ? 2 : 1;
     }
 }

@@ -24,7 +24,8 @@ final class Glue {
         int indent = LINE.matcher(text)
                 .results()
                 .skip(1)
-                .filter(line -> line.start(2) < line.end(2))
+                .filter(line ->
+                        line.start(2) < line.end(2) || (line.start(1) < line.end(1) && line.end(1) == text.length()))
                 .mapToInt(line -> line.end(1) - line.start(1))
                 .min()
                 .orElse(0);

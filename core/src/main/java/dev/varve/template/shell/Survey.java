@@ -1,6 +1,7 @@
 package dev.varve.template.shell;
 
 import dev.varve.source.SourceFile;
+import dev.varve.template.Parameters;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -81,8 +82,13 @@ final class Survey {
         return command;
     }
 
-    /** The first argument that is not plainly something else. */
+    /** The argument that is stored under a usual name of the date, else the first that is not plainly something else. */
     int datePosition() {
+        for (String name : Parameters.DATE_NAMES) {
+            if (holders.containsKey(name)) {
+                return holders.get(name);
+            }
+        }
         return IntStream.iterate(1, n -> n + 1)
                 .filter(n -> !notDates.contains(n))
                 .findFirst()

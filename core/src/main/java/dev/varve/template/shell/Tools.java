@@ -202,9 +202,9 @@ final class Tools {
                 .filter(argument -> !argument.sample().matches("-[qEP]+"))
                 .toList();
         boolean extended = name.equals("egrep") || words.stream().anyMatch(word -> word.matches("-q?[EP]q?"));
-        return extended && operands.size() == 1
-                ? Conditions.finds(input.withoutFinalLineBreaks(), operands.get(0))
-                : Truth.UNKNOWN;
+        boolean readable =
+                operands.size() == 1 && (extended || !operands.get(0).sample().matches(".*[\\\\(){}+?|].*"));
+        return readable ? Conditions.finds(input.withoutFinalLineBreaks(), operands.get(0)) : Truth.UNKNOWN;
     }
 
     private static String expr(List<String> words) {

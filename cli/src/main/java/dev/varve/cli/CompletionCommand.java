@@ -1,0 +1,37 @@
+package dev.varve.cli;
+
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.AutoComplete;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        description = "Print a script that completes commands and options in bash and zsh.",
+        mixinStandardHelpOptions = true,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  source <(varve completion)",
+            "  varve completion > ~/.local/share/bash-completion/completions/varve"
+        })
+final class CompletionCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    private FormatOption format = new FormatOption();
+
+    CompletionCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        String script = AutoComplete.bash("varve", Main.commandLine(terminal, ""));
+        if (format.isJson()) {
+            Json.print(terminal, Map.of("script", script));
+        } else {
+            terminal.out().print(script);
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.varve.cli;
+
+import static dev.varve.cli.Invocation.varve;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class MainTest {
+    static Set<String> commands() {
+        return Commands.all().keySet();
+    }
+
+    @ParameterizedTest
+    @MethodSource("commands")
+    void everyCommandHasHelpWithExamplesAndIsCompleted(String command) {
+        Invocation help = varve(command, "--help");
+        assertThat(help.code()).isZero();
+        assertThat(help.out()).contains("Examples:").doesNotContain("null");
+        assertThat(varve("completion").out()).contains("_picocli_varve_" + command);
+    }
+
+    @Test
+    void aWrongCallExitsWithTwo() {
+        assertThat(varve().code()).isEqualTo(2);
+        assertThat(varve("rendr").err()).contains("did you mean `render`");
+        assertThat(varve("status", "--password", "hunter2").err())
+                .contains("--password")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void theCommandsThatTrainTheQuickStartAllWork(@TempDir Path folder) throws IOException {
+        assertThat(Training.run(folder)).isEmpty();
+    }
+}
