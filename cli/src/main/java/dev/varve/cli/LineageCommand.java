@@ -1,8 +1,10 @@
 package dev.varve.cli;
 
 import dev.varve.bind.Catalog;
+import dev.varve.bind.TableName;
 import dev.varve.bind.schema.Catalogs;
 import dev.varve.engine.ConnectionSettings;
+import dev.varve.footprint.PartitionLineage;
 import dev.varve.lineage.Column;
 import dev.varve.lineage.Lineage;
 import dev.varve.lineage.LineageOptions;
@@ -44,6 +46,7 @@ import picocli.CommandLine.Option;
             "Examples:",
             "  varve lineage jobs/",
             "  varve lineage jobs/ -l column --schema ddl/",
+            "  varve lineage jobs/ -l partition",
             "  varve lineage jobs/ --upstream ads.sales.amount --explain",
             "  varve lineage jobs/ --downstream ods.orders --format mermaid",
             "  varve lineage jobs/ -g",
@@ -55,7 +58,8 @@ final class LineageCommand implements Callable<Integer> {
 
     enum Level {
         TABLE,
-        COLUMN;
+        COLUMN,
+        PARTITION;
 
         @Override
         public String toString() {
@@ -71,7 +75,7 @@ final class LineageCommand implements Callable<Integer> {
     @Option(
             names = {"-l", "--level"},
             paramLabel = "LEVEL",
-            description = "table (the default) or column.")
+            description = "table (the default), column, or partition for the dates that each run reads.")
     private @Nullable Level level;
 
     @Option(names = "--upstream", paramLabel = "TABLE[.COLUMN]", description = "Only what leads to it.")
@@ -153,6 +157,9 @@ final class LineageCommand implements Callable<Integer> {
             throw new UsageException(Diagnostic.error("usage", "there is no SQL to trace")
                     .help("name a file or a folder, use -e SQL, or pipe it in"));
         }
+        if (level == Level.PARTITION) {
+            return printPartitions(loaded, settings);
+        }
         Lineage lineage = trace(ParsedScript.all(loaded.scripts()), settings).withProblems(loaded.unreadable());
         boolean byColumn = indirect || explained;
         if (downstream != null) {
@@ -172,6 +179,29 @@ final class LineageCommand implements Callable<Integer> {
     private Lineage trace(List<ParsedScript> parsed, Settings settings) {
         try (SchemaOptions open = schema.with(login)) {
             return Lineage.of(parsed, catalog(open, settings), options());
+        }
+    }
+
+    private int printPartitions(Scripts.Loaded loaded, Settings settings) {
+        List<ParsedScript> parsed = ParsedScript.all(loaded.scripts());
+        try (SchemaOptions open = schema.with(login)) {
+            String database = options()
+                    .defaultDatabase()
+                    .orElse(TableName.DEFAULT_DATABASE)
+                    .toLowerCase(Locale.ROOT);
+            Catalog catalog = Catalogs.withDeclared(catalog(open, settings), parsed, database);
+            Lineage lineage = Lineage.of(parsed, catalog, options()).withProblems(loaded.unreadable());
+            PartitionLineage partitions = PartitionLineage.of(parsed, catalog, database);
+            partitions = downstream == null
+                    ? partitions
+                    : partitions.downstream(lineage.find(downstream).table());
+            partitions = upstream == null
+                    ? partitions
+                    : partitions.upstream(lineage.find(upstream).table());
+            List<Diagnostic> errors =
+                    lineage.problems().stream().filter(Diagnostic::isError).toList();
+            PartitionOutput.print(partitions, errors, format, terminal);
+            return errors.isEmpty() ? 0 : 1;
         }
     }
 

@@ -19,6 +19,7 @@ import dev.varve.syntax.tree.Relation;
 import dev.varve.syntax.tree.Sql;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
+import dev.varve.syntax.tree.Walk;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +50,12 @@ record Accesses(
         } else if (statement instanceof Statement.Delete delete) {
             readBeside(delete, delete.using(), delete.where());
             Condition<Column> rows = rows(delete.target(), delete.where());
-            write(delete.target().name(), Kind.DELETE, delete.using() == null ? rows : rows.and(Condition.unknown()));
+            write(
+                    delete.target().name(),
+                    Kind.DELETE,
+                    delete.using() == null && Walk.all(delete, Query.class).isEmpty()
+                            ? rows
+                            : rows.and(Condition.unknown()));
         } else if (statement instanceof Statement.Update update) {
             update(update);
         } else if (statement instanceof Statement.Merge merge) {

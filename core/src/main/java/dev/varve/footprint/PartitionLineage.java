@@ -10,9 +10,12 @@ import dev.varve.template.Script;
 import dev.varve.template.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 
 /** Which dates of which tables feed which, in terms of the run's date: {@code dws.week[d] <- dwd.sales[d-6 .. d]}. */
 public record PartitionLineage(List<Flow> flows) {
@@ -42,6 +45,30 @@ public record PartitionLineage(List<Flow> flows) {
             flows.addAll(flows(ScriptFootprint.of(script, catalog, database), catalog));
         }
         return new PartitionLineage(List.copyOf(flows));
+    }
+
+    /** The flows that lead to a table. */
+    public PartitionLineage upstream(TableName table) {
+        return reachedFrom(table, Flow::target, Flow::source);
+    }
+
+    /** The flows that a table leads to. */
+    public PartitionLineage downstream(TableName table) {
+        return reachedFrom(table, Flow::source, Flow::target);
+    }
+
+    private PartitionLineage reachedFrom(TableName table, Function<Flow, Slice> near, Function<Flow, Slice> far) {
+        Set<TableName> reached = new HashSet<>(Set.of(table));
+        List<Flow> found;
+        int known;
+        do {
+            known = reached.size();
+            found = flows.stream()
+                    .filter(flow -> reached.contains(near.apply(flow).table()))
+                    .toList();
+            found.forEach(flow -> reached.add(far.apply(flow).table()));
+        } while (reached.size() > known);
+        return new PartitionLineage(found);
     }
 
     private static List<Flow> flows(ScriptFootprint script, Catalog catalog) {
@@ -82,12 +109,16 @@ public record PartitionLineage(List<Flow> flows) {
 
     private static Slice slice(ScriptFootprint script, Access access, Catalog catalog) {
         DateColumns columns = new DateColumns(access, catalog);
-        List<RunDate> dates = DateFormula.samples(script.script().step().orElse(Step.DAY));
+        List<RunDate> dates = new ArrayList<>();
         List<List<Period>> periods = new ArrayList<>();
         Region.Precision precision = Region.Precision.EXACT;
-        for (RunDate date : dates) {
+        for (RunDate date : DateFormula.samples(script.script().step().orElse(Step.DAY))) {
             Footprint footprint = script.on(access, date);
             Region region = footprint.region();
+            if (region.isEmpty()) {
+                continue;
+            }
+            dates.add(date);
             precision = region.precision().compareTo(precision) > 0 ? region.precision() : precision;
             periods.add(
                     access.hasDatedName()
@@ -95,6 +126,6 @@ public record PartitionLineage(List<Flow> flows) {
                                     Period.inName(footprint.table().toString()).orElse(Period.ALWAYS))
                             : columns.periods(region));
         }
-        return new Slice(access.table(), new DateFormula(dates).of(periods), precision);
+        return new Slice(access.table(), dates.size() < 2 ? "?" : new DateFormula(dates).of(periods), precision);
     }
 }

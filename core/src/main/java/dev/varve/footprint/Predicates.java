@@ -107,7 +107,7 @@ record Predicates(Binding binding) {
                 ambiguous.candidates().forEach(field -> marks.add(Atom.opaque(field, expr)));
             }
         }
-        return marks.isEmpty() ? Condition.unknown() : Condition.all(marks);
+        return Condition.all(marks);
     }
 
     private static BinaryOp opposite(BinaryOp operator) {

@@ -8,6 +8,7 @@ import dev.varve.bind.TableSchema;
 import dev.varve.bind.TableSchema.Column;
 import dev.varve.footprint.Condition.Atom;
 import dev.varve.source.Span;
+import dev.varve.syntax.tree.BinaryOp;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.Relation;
@@ -140,6 +141,16 @@ final class Reads implements Pushdown.Listener {
                 }
             }
         }
-        return condition.map(atom -> names.contains(atom.column().name()) ? atom : Condition.always());
+        return condition.map(
+                atom -> names.contains(atom.column().name()) && !isJoinKey(atom) ? atom : Condition.always());
+    }
+
+    /** An equality of two columns has already given all that it can. */
+    private static boolean isJoinKey(Atom<Column> atom) {
+        return atom.form() == Atom.Form.OPAQUE
+                && atom.value() instanceof Expr.Binary equal
+                && equal.operator() == BinaryOp.EQUAL
+                && equal.left() instanceof Expr.Column
+                && equal.right() instanceof Expr.Column;
     }
 }

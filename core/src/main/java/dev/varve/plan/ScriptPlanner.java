@@ -80,8 +80,8 @@ record ScriptPlanner(Destination destination, boolean fuse) {
         while (next < stretches.size()) {
             int first = next++;
             Legality.Stretch stretch = stretches.get(first);
-            if (isSingle(stretch)) {
-                while (next < stretches.size() && isSingle(stretches.get(next))) {
+            if (isShort(stretch, stretches)) {
+                while (next < stretches.size() && isShort(stretches.get(next), stretches)) {
                     next++;
                 }
                 List<RunDate> dates = job.dates()
@@ -95,8 +95,9 @@ record ScriptPlanner(Destination destination, boolean fuse) {
         return steps;
     }
 
-    private static boolean isSingle(Legality.Stretch stretch) {
-        return stretch.end() - stretch.start() == 1;
+    /** Fusing a pair of dates here and there saves nothing. */
+    private static boolean isShort(Legality.Stretch stretch, List<Legality.Stretch> all) {
+        return all.size() > 1 && stretch.end() - stretch.start() <= 2;
     }
 
     /** Adds a step, or joins it to the last if both are daily and make one loop. */

@@ -35,9 +35,10 @@ record DateFunctions(Conversions conversions) {
     Value respell(List<Value> parsed, List<Value> format) {
         Unsure.unless(conversions.isHiveOrSpark() && !parsed.isEmpty() && parsed.size() <= 2 && format.size() <= 1);
         Value input = parsed.get(0);
-        LocalDateTime time = input.type().isTemporal()
-                ? time(input)
-                : (parsed.size() == 1 ? DatePattern.TIMESTAMP : pattern(parsed.get(1))).parse(conversions.text(input));
+        DatePattern pattern = parsed.size() == 1 ? DatePattern.TIMESTAMP : pattern(parsed.get(1));
+        // Hive 4 reads a month without a day as NULL, and earlier versions as its first day.
+        Unsure.unless(conversions.dialect() == Dialect.SPARK || pattern.hasDay());
+        LocalDateTime time = input.type().isTemporal() ? time(input) : pattern.parse(conversions.text(input));
         return new Value.Text((format.isEmpty() ? DatePattern.TIMESTAMP : pattern(format.get(0))).format(time));
     }
 
@@ -116,9 +117,9 @@ record DateFunctions(Conversions conversions) {
     private Value mysql(String signature, List<Value> arguments) {
         return switch (signature) {
             case "str_to_date/2" -> {
-                String layout = pattern(arguments.get(1)).layout();
-                Unsure.unless(layout.contains("MM") && layout.contains("dd"));
-                yield parse(arguments, layout.matches(".*[Hms].*") ? DATETIME : DATE);
+                DatePattern pattern = pattern(arguments.get(1));
+                Unsure.unless(pattern.hasDay());
+                yield parse(arguments, pattern.layout().matches(".*[Hms].*") ? DATETIME : DATE);
             }
             case "last_day/1" -> day(arguments.get(0), DATE, date -> date.with(TemporalAdjusters.lastDayOfMonth()));
             case "weekday/1" ->

@@ -57,6 +57,10 @@ record DatePattern(String layout) {
         return new DatePattern(layout.toString());
     }
 
+    boolean hasDay() {
+        return layout.contains("MM") && layout.contains("dd");
+    }
+
     String format(LocalDateTime time) {
         int[] fields = {
             time.getYear(),

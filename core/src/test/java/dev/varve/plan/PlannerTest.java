@@ -1,0 +1,133 @@
+package dev.varve.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.varve.Cases;
+import dev.varve.Shared;
+import dev.varve.bind.Catalog;
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableName;
+import dev.varve.engine.Warehouse;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.VarveException;
+import dev.varve.template.DateRange;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import dev.varve.template.Scripts;
+import dev.varve.template.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class PlannerTest {
+    @TempDir
+    Path folder;
+
+    static Stream<Cases.Case> plans() {
+        return Cases.read(PlannerTest.class, "plans.txt");
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void plans(Cases.Case test) throws IOException {
+        Files.writeString(folder.resolve("tables.sql"), Cases.text(getClass(), "tables.sql"));
+        for (Map.Entry<String, String> file : test.sections().entrySet()) {
+            if (file.getKey().contains(".")) {
+                Files.writeString(folder.resolve(file.getKey()), file.getValue());
+            }
+        }
+        if (test.section("error").isEmpty()) {
+            Plan plan = plan(test);
+            assertThat(plan.steps())
+                    .map(PlannerTest::describe)
+                    .containsExactlyElementsOf(test.section("plan").lines().toList());
+            assertThat(plan.warnings())
+                    .map(Diagnostic::code)
+                    .containsExactlyElementsOf(test.section("warnings").lines().toList());
+        } else {
+            assertThatExceptionOfType(VarveException.class)
+                    .isThrownBy(() -> plan(test))
+                    .satisfies(refusal -> assertThat(refusal.diagnostics())
+                            .map(Diagnostic::code)
+                            .containsOnly(test.section("error")));
+        }
+    }
+
+    @Test
+    void recordedBackfillsFuseWhereTheyMust() throws IOException {
+        Path cases = Shared.path("cases/backfill");
+        DateRange range = DateRange.parse("2024-02-26", "2024-03-03");
+        try (Stream<Path> files = Files.list(cases)) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".case")).toList()) {
+                Cases.Case test = Cases.parse(file.toString(), Files.readString(file));
+                Files.writeString(
+                        folder.resolve("ddl.sql"),
+                        Files.readString(cases.resolve("warehouse.sql")) + test.section("before"));
+                Files.writeString(folder.resolve("script.sql"), test.section("script"));
+                Plan plan = new Planner(Destination.embedded(Catalog.EMPTY)).plan(load(range), range, Selection.ALL);
+                assertThat(plan.steps())
+                        .as(test.name())
+                        .hasOnlyElementsOfType(
+                                test.section("must fuse").equals("yes") ? PlanStep.Fused.class : PlanStep.Daily.class)
+                        .isNotEmpty();
+            }
+        }
+    }
+
+    private Plan plan(Cases.Case test) {
+        List<String> to = option(test, "to");
+        DateRange range = option(test, "compact").isEmpty()
+                ? DateRange.parse("2024-02-27", to.isEmpty() ? "2024-03-03" : to.get(0))
+                : DateRange.parse("20240227", "20240303");
+        List<Partition> stored = option(test, "stored").stream()
+                .map(day -> new Partition(Map.of("dt", day)))
+                .toList();
+        Destination destination = option(test, "offline").isEmpty()
+                ? new Destination(
+                        Warehouse.Kind.EMBEDDED, true, Catalog.EMPTY, TableName.DEFAULT_DATABASE, table -> stored)
+                : Destination.offline(Dialect.HIVE, Catalog.EMPTY);
+        Selection selection = new Selection(
+                option(test, "only"),
+                option(test, "exclude"),
+                !option(test, "downstream").isEmpty(),
+                option(test, "changed"),
+                option(test, "until").stream().map(RunDate::parse).findFirst(),
+                true);
+        return new Planner(destination).plan(load(range), range, selection);
+    }
+
+    private List<Script> load(DateRange range) {
+        return Scripts.load(List.of(folder), Settings.DEFAULT.spelledAs(range));
+    }
+
+    private static List<String> option(Cases.Case test, String name) {
+        return test.section("options")
+                .lines()
+                .filter(line -> line.startsWith(name))
+                .map(line -> line.substring(name.length()).strip())
+                .toList();
+    }
+
+    private static String describe(PlanStep step) {
+        boolean whole =
+                step.statements().size() == step.footprint().statements().size();
+        return Path.of(step.script().name()).getFileName() + " "
+                + (step.from() + ".." + step.to()).replace("2024-", "") + " "
+                + (step instanceof PlanStep.Daily daily ? daily.reason().code() : "fused")
+                + (whole ? "" : " " + step.statements())
+                + step.after().stream()
+                        .map(position -> " after " + (position + 1))
+                        .collect(Collectors.joining());
+    }
+}
