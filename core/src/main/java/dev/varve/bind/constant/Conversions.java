@@ -43,8 +43,11 @@ record Conversions(Dialect dialect) {
                     || (value.text().length() == DATE_LENGTH) == (type == DataType.Scalar.DATE));
             return time(value).map(time -> temporal(time, type)).orElse(new Value.Null(type));
         }
-        Unsure.unless(type.isInteger());
         BigDecimal number = number(value);
+        if (type == DataType.Scalar.DOUBLE) {
+            return new Value.Numeric(BigDecimal.valueOf(number.doubleValue()), type);
+        }
+        Unsure.unless(type.isInteger());
         return whole(dialect.isHiveFamily() ? number.setScale(0, RoundingMode.DOWN) : number, type);
     }
 
