@@ -21,6 +21,9 @@ final class Glue {
     /** Drops a blank first and last line and the common indent, and joins lines that end in a backslash. */
     static SourceFile trim(SourceFile template) {
         String text = template.text();
+        if (text.indexOf('\n') < 0) {
+            return template;
+        }
         int indent = LINE.matcher(text)
                 .results()
                 .skip(1)
@@ -35,7 +38,8 @@ final class Glue {
             if (line.group(2).isEmpty() && (first || line.end(2) == text.length())) {
                 continue;
             }
-            int start = first ? line.end(1) : Math.min(line.start() + indent, line.end(1));
+            boolean indented = line.end(1) - line.start(1) >= indent;
+            int start = first ? line.end(1) : line.start() + (indented ? indent : 0);
             boolean joined = line.group(2).endsWith("\\") && !line.group(3).isEmpty();
             out.copy(start, joined ? line.end(2) - 1 : line.end());
         }
