@@ -30,3 +30,6 @@ select form, wher, tables from orders joint;
 == too many guesses are one error
 select f(a b), -- ! syntax
   f(c d), f(e g) from t;
+== quiet: a parameter that may hold any SQL
+${statement};
+select a from t where a > 1 ${more_filters};

@@ -57,7 +57,7 @@ class ReportCommandTest {
                 """);
         Files.writeString(folder.resolve("b.sh"), """
                 login=hunter7 # 🔑
-                sqoop import -x hunter8 && hive -e "insert into v select kept from u"
+                sqoop import -x hunter8 && beeline -n etl -w hunter9 -e "insert into v select kept from u"
                 """);
         Path page = folder.resolve("page.html");
 

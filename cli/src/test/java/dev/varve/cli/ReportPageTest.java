@@ -59,12 +59,12 @@ class ReportPageTest {
         browser.open(shop);
 
         assertThat(browser.texts("#tables a")).containsExactly("dw.city_day", "dw.running", "ods.orders", "报表.城市周报");
-        assertThat(labels(".box")).containsExactlyInAnyOrder("ods", "dw", "报表");
+        assertThat(labels(".box")).containsOnly("ods", "dw", "报表");
         assertThat(
                         browser.strings(
                                 "return Graph.cytoscape().nodes('.head').sort((a, b) => a.position('x') - b.position('x')).map(n => n.data('label'))"))
                 .startsWith("orders", "city_day");
-        assertThat(labels("edge")).containsExactlyInAnyOrder("d", "d", "d-6 .. d");
+        assertThat(labels(".window")).containsExactlyInAnyOrder("d", "d", "d-6 .. d");
         assertThat(labels(".remark")).containsExactly("reads itself: d-1");
     }
 

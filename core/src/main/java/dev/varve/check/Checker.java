@@ -11,6 +11,7 @@ import dev.varve.source.Span;
 import dev.varve.syntax.parse.ParsedScript;
 import dev.varve.syntax.parse.Repairs;
 import dev.varve.syntax.tree.Statement;
+import dev.varve.template.Script;
 import dev.varve.template.Scripts;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -85,7 +86,7 @@ public final class Checker {
             List<Statement> statements = new ArrayList<>();
             List<Diagnostic> errors = new ArrayList<>();
             for (Statement statement : script.statements()) {
-                if (statement instanceof Statement.Unparsed broken) {
+                if (statement instanceof Statement.Unparsed broken && !stopsAtUnknownText(broken, script.script())) {
                     Repairs.Repaired repaired = Repairs.of(broken, script.dialect());
                     statements.addAll(repaired.statements());
                     errors.addAll(repaired.problems());
@@ -94,6 +95,12 @@ public final class Checker {
                 }
             }
             return new Reading(new ParsedScript(script.script(), statements), errors);
+        }
+
+        /** A parameter without a value may stand for a clause, or for the whole statement. */
+        private static boolean stopsAtUnknownText(Statement.Unparsed broken, Script script) {
+            String text = broken.problem().span().text();
+            return text.startsWith("${") && script.dateKeys().stream().noneMatch(key -> text.equals("${" + key + "}"));
         }
     }
 }

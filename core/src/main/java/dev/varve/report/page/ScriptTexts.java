@@ -21,6 +21,8 @@ import org.apache.commons.lang3.StringUtils;
 final class ScriptTexts {
     private static final Pattern NOT_ONLY_SQL = Pattern.compile("(?is).*\\.(sh|conf|cfg|env|properties)");
 
+    private static final Pattern WORD = Pattern.compile("\\S+");
+
     private record Shown(int position, SourceFile file, BitSet kept) {}
 
     private final List<Script> scripts;
@@ -52,7 +54,7 @@ final class ScriptTexts {
     PageData.Finding finding(Diagnostic problem) {
         Optional<PageData.Place> place = place(problem.span());
         Span marked = problem.span().original();
-        if (place.isPresent() && marked.text().lines().count() == 1) {
+        if (place.isPresent() && isOnlySql(marked)) {
             keep(marked);
         }
         return new PageData.Finding(
@@ -76,12 +78,20 @@ final class ScriptTexts {
                 SourceFile sql = script.symbolic();
                 IntStream.range(0, sql.text().length())
                         .filter(i -> sql.text().charAt(i) > ' ')
-                        .forEach(i -> keep(sql.span(i, i + 1).original()));
+                        .mapToObj(i -> sql.span(i, i + 1).original())
+                        .filter(ScriptTexts::isOnlySql)
+                        .forEach(this::keep);
             }
         }
         return shown.values().stream()
                 .map(each -> new PageData.ScriptText(shortName(each.file().name()), text(each)))
                 .toList();
+    }
+
+    /** A character, an escape or a variable. What Varve adds, such as a last semicolon, stands for a whole command. */
+    private static boolean isOnlySql(Span original) {
+        return original.end() - original.start() <= 2
+                || WORD.matcher(original.text()).matches();
     }
 
     private void keep(Span original) {

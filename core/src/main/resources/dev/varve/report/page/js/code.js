@@ -56,7 +56,7 @@ const Code = (() => {
 
   function linkTo(place) {
     const [script, line] = [Model.scripts[place[0]], lineOf(place)];
-    return h('a', { href: Route.toScript(script, line) }, `${script.name}:${line}`);
+    return h('a', { href: Route.toScript(script, line) }, breakable(`${script.name}:${line}`));
   }
 
   function linesAround(place) {

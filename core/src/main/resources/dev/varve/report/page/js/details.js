@@ -18,7 +18,12 @@ const Details = (() => {
   }
 
   const neighbour = (table, flow) =>
-    h('a.row', { href: Route.toTable(table) }, h('span.name', table.name), flow.window && h('span.badge', flow.window));
+    h(
+      'a.row',
+      { href: Route.toTable(table) },
+      h('span.name', breakable(table.name)),
+      flow.window && h('span.badge', flow.window),
+    );
 
   function ofTable(table) {
     const calendar = Model.calendar(table);
@@ -64,7 +69,7 @@ const Details = (() => {
       'div.derivation',
       h(
         'div.row',
-        name ? h('a.name', { href: Route.toColumn(table, column) }, name) : h('span.name', 'a constant'),
+        name ? h('a.name', { href: Route.toColumn(table, column) }, breakable(name)) : h('span.name', 'a constant'),
         h(`span.badge${link.direct ? '.direct' : ''}`, link.role),
       ),
       link.places.length > 0 && Code.excerpt(...link.places),

@@ -35,6 +35,9 @@ const period = (from, to) => (from === to ? from : `${from} .. ${to}`);
 /** A message, with its `names` set as code. */
 const prose = (text) => text.split(/`([^`]*)`/).map((part, i) => (i % 2 ? h('code', part) : part));
 
+/** A long name or path, which may wrap after a separator. */
+const breakable = (name) => (name.length < 30 ? name : name.split(/(?<=[._/])/).map((part) => [part, h('wbr')]));
+
 /** The first few items, and a button for the rest. */
 function some(items, render, size) {
   const rest = items.slice(size);

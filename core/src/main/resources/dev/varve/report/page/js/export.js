@@ -4,7 +4,7 @@ const Export = (() => {
   const MARGIN = 24;
   const MAX_PIXELS = 8000;
 
-  function text(element, { x, y }, extra = {}) {
+  function text(element, { x, y }) {
     return (
       element.data('label') &&
       svg(
@@ -17,7 +17,6 @@ const Export = (() => {
           'font-weight': element.style('font-weight'),
           'text-anchor': 'middle',
           'dominant-baseline': 'central',
-          ...extra,
         },
         element.data('label'),
       )
@@ -60,7 +59,6 @@ const Export = (() => {
         'stroke-dasharray': edge.hasClass('indirect') && '4 4',
       }),
       svg('path', { d: `M${end.x} ${end.y}l-7 -3.5v7z`, fill: colour }),
-      text(edge, edge.midpoint(), { stroke: Theme.value('--canvas'), 'stroke-width': 6, 'paint-order': 'stroke' }),
     ];
   }
 

@@ -38,7 +38,9 @@ const Findings = (() => {
             'nav.card',
             { 'aria-label': 'Codes' },
             choice(undefined, 'All', ordered, ''),
-            [...byCode].map(([name, own]) => choice(name, name, own, `.${own[0].severity}`)),
+            [...byCode]
+              .sort(([a], [b]) => a.localeCompare(b))
+              .map(([name, own]) => choice(name, name, own, `.${own[0].severity}`)),
           ),
           h('div.stack', some(byCode.get(code) ?? ordered, card, PAGE)),
         ),

@@ -8,11 +8,11 @@ const Graph = (() => {
   function styles() {
     const [surface, text, accent, wire] = ['--surface', '--text', '--accent', '--wire'].map(Theme.value);
     const hue = (node) => Theme.value(node.data('hue'));
-    const font = { 'font-family': Theme.value('--sans').replaceAll('"', ''), label: 'data(label)' };
     return Object.entries({
       core: { 'active-bg-opacity': 0 },
       node: {
-        ...font,
+        label: 'data(label)',
+        'font-family': Theme.value('--sans').replace(/["']/g, ''),
         shape: 'round-rectangle',
         'corner-radius': 6,
         width: 'data(width)',
@@ -43,10 +43,16 @@ const Graph = (() => {
       '.row': { 'font-size': 12, 'font-weight': 400, color: Theme.value('--muted'), 'corner-radius': 4 },
       '.lit': { color: accent, 'font-weight': 500 },
       '.remark': { 'font-size': 11, events: 'no' },
+      '.window': {
+        'font-size': 11,
+        'corner-radius': 8,
+        'border-width': 1,
+        'border-color': Theme.value('--line'),
+        events: 'no',
+      },
       '.hover': { 'background-color': Theme.value('--sunken'), 'background-opacity': 1 },
       '.focus': { 'background-color': accent, 'background-opacity': 1, color: surface, 'font-weight': 600 },
       edge: {
-        ...font,
         width: 1.2,
         'line-color': wire,
         'target-arrow-color': wire,
@@ -58,12 +64,6 @@ const Graph = (() => {
         'target-endpoint': '-50% 0',
         'control-point-weights': 'data(weights)',
         'control-point-distances': 'data(distances)',
-        color: text,
-        'font-size': 11,
-        'text-background-color': Theme.value('--canvas'),
-        'text-background-opacity': 1,
-        'text-background-padding': 2,
-        'text-background-shape': 'roundrectangle',
         'z-index-compare': 'manual',
         'z-index': 1,
         events: 'no',
@@ -97,7 +97,7 @@ const Graph = (() => {
   }
 
   /** Cytoscape wants control points along and across the straight line between the ends. */
-  function edgeOf({ from, fromColumn, to, toColumn, start, end, controls, label, kind }) {
+  function edgeOf({ from, fromColumn, to, toColumn, start, end, controls, kind }) {
     const [dx, dy] = [end.x - start.x, end.y - start.y];
     const length = Math.hypot(dx, dy);
     return {
@@ -105,7 +105,6 @@ const Graph = (() => {
       data: {
         source: idOf(from, fromColumn),
         target: idOf(to, toColumn),
-        label,
         weights: controls.map(({ x, y }) => ((x - start.x) * dx + (y - start.y) * dy) / length ** 2),
         distances: controls.map(({ x, y }) => ((y - start.y) * dx - (x - start.x) * dy) / length),
       },
@@ -158,12 +157,17 @@ const Graph = (() => {
     draw(scene) {
       if (!cy) start();
       cy.resize();
-      const drawing = Layout(scene, cy.width() / cy.height());
+      const drawing = Layout(scene);
       cy.batch(() => {
         cy.elements().remove();
         cy.add([
           ...drawing.boxes.map((box) => node('box', box, { label: box.label, hue: box.hue })),
           ...drawing.cards.flatMap((card) => nodesOf(card, drawing.focus)),
+          ...drawing.wires
+            .filter((wire) => wire.label)
+            .map(({ label, labelAt, labelWidth }) =>
+              node('window', { ...labelAt, width: labelWidth, height: 17 }, { label }),
+            ),
           ...drawing.wires.map(edgeOf),
         ]);
       });

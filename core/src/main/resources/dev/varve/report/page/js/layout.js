@@ -1,25 +1,30 @@
-// Gives a scene its geometry: dagre puts the cards in layers, with each database's in one box.
+// Gives a scene its geometry. dagre chooses the layers and heights; then each layer is regrouped by database.
 
 const Layout = (() => {
   const HEAD = 30;
   const ROW = 22;
-  const MAX_SPREAD = 1.6;
   const PADDING = 14;
-  const MAX_TEXT = 250;
+  const CARD_GAP = 8;
+  const BOX = { top: 24, side: 8, gap: 12 };
+  const LANE = 14;
+  const BEND = 44;
+  const MAX_TEXT = 260;
   const ruler = document.createElement('canvas').getContext('2d');
+  const font = Theme.value('--sans');
+
+  const sum = (items, valueOf) => items.reduce((total, item) => total + valueOf(item), 0);
 
   function measure(text, size) {
-    ruler.font = `500 ${size}px ${Theme.value('--sans')}`;
+    ruler.font = `500 ${size}px ${font}`;
     return ruler.measureText(text).width;
   }
 
   /** Long names differ at both ends, so it is the middle that goes. */
-  function shortened(text) {
+  function shortened(text, room = MAX_TEXT) {
     const letters = [...text];
-    const kept = Math.floor((letters.length * MAX_TEXT) / measure(text, 13) / 2);
-    return kept * 2 >= letters.length - 1
-      ? text
-      : `${letters.slice(0, kept).join('')}…${letters.slice(-kept).join('')}`;
+    const kept = Math.floor((letters.length * room) / measure(text, 13) / 2);
+    const fits = letters.length === 0 || kept * 2 >= letters.length - 1;
+    return fits ? text : `${letters.slice(0, kept).join('')}…${letters.slice(-kept).join('')}`;
   }
 
   /** A wire that ends where it starts is said in words, at the foot of its card. */
@@ -46,67 +51,65 @@ const Layout = (() => {
   }
 
   function layered(cards, wires) {
-    const graph = new dagre.graphlib.Graph({ compound: true });
-    graph.setGraph({ rankdir: 'LR', nodesep: 12, edgesep: 14, ranksep: 16 });
-    for (const card of cards) {
-      graph.setNode(`t${card.table.id}`, card);
-      graph.setNode(`d${card.table.database}`, {});
-      graph.setParent(`t${card.table.id}`, `d${card.table.database}`);
-    }
-    for (const wire of wires.filter((each) => each.from !== each.to)) {
-      graph.setEdge(`t${wire.from.id}`, `t${wire.to.id}`, {
-        width: Math.max(16, measure(wire.label, 11)),
-        height: 4,
-        labelpos: 'c',
-      });
+    const graph = new dagre.graphlib.Graph().setGraph({
+      rankdir: 'LR',
+      nodesep: BOX.top,
+      edgesep: LANE,
+      ranksep: 1.5 * BEND,
+    });
+    cards.forEach((card) => graph.setNode(card.table.id, card));
+    for (const { from, to, labelWidth } of wires.filter((wire) => wire.from !== wire.to)) {
+      graph.setEdge(from.id, to.id, { width: labelWidth || 1, height: 1, labelpos: 'c' });
     }
     dagre.layout(graph);
     return graph;
   }
 
-  /** A tall graph leaves width unused, which its wires can have. */
-  function spread(graph, aspect) {
-    const { width, height } = graph.graph();
-    const factor = Math.min(MAX_SPREAD, Math.max(1, (0.9 * aspect * height) / width));
-    const points = [
-      ...graph.nodes().map((id) => graph.node(id)),
-      ...graph.edges().flatMap((id) => graph.edge(id).points),
-    ];
-    points.forEach((point) => (point.x *= factor));
+  /** Moves blocks as little as it can so that none overlaps: those that would are merged, and centred together. */
+  function stack(blocks) {
+    const piles = [];
+    for (const block of blocks.sort((a, b) => a.y - b.y)) {
+      let pile = { members: [block], height: block.height, y: block.y };
+      while (piles.length > 0 && piles.at(-1).y + piles.at(-1).height / 2 > pile.y - pile.height / 2) {
+        const above = piles.pop();
+        const height = above.height + pile.height;
+        pile = {
+          members: [...above.members, ...pile.members],
+          height,
+          y: (above.y * above.height + pile.y * pile.height) / height,
+        };
+      }
+      piles.push(pile);
+    }
+    for (const { members, height, y } of piles) {
+      members.reduce((top, block) => (block.y = top + block.height / 2) + block.height / 2, y - height / 2);
+    }
   }
 
-  function boxAround(cards) {
-    const [left, right] = [
-      Math.min(...cards.map((c) => c.x - c.width / 2)) - 9,
-      Math.max(...cards.map((c) => c.x + c.width / 2)) + 9,
-    ];
-    const [top, bottom] = [
-      Math.min(...cards.map((c) => c.top)) - 24,
-      Math.max(...cards.map((c) => c.top + c.height)) + 9,
-    ];
-    const { database, hue } = cards[0].table;
-    return {
-      label: database,
-      hue,
-      x: (left + right) / 2,
-      y: (top + bottom) / 2,
-      width: right - left,
-      height: bottom - top,
-    };
-  }
-
-  /** The heights at which a wire must pass the layers between its ends. */
-  function waypoints(edge, start, end) {
-    const between = edge.points.slice(1, -1).filter((point) => point.x > start.x + 40 && point.x < end.x - 40);
-    return edge.points.length <= 3
-      ? []
-      : between.filter(
-          (point, i) =>
-            i === 0 ||
-            i === between.length - 1 ||
-            Math.abs(point.y - between[i - 1].y) > 1 ||
-            Math.abs(point.y - between[i + 1].y) > 1,
-        );
+  /** One layer's cards, in a box for each database, and between the boxes the wires that only pass through. */
+  function arrange(cards, passing) {
+    const width = Math.max(...cards.map((card) => card.width));
+    const groups = [
+      ...groupBy(
+        cards.sort((a, b) => a.y - b.y),
+        (card) => card.table.database,
+      ).values(),
+    ].map((members) => ({
+      members,
+      y: sum(members, (card) => card.y) / members.length - (BOX.top - CARD_GAP) / 2,
+      height: sum(members, (card) => card.height + CARD_GAP) + BOX.top + BOX.gap,
+    }));
+    stack([...groups, ...passing.map((point) => Object.assign(point, { height: LANE, width }))]);
+    return groups.map(({ members, y, height }) => {
+      let top = y - height / 2 + BOX.gap / 2 + BOX.top;
+      for (const card of members) {
+        Object.assign(card, { width, top, y: top + card.height / 2, head: { y: top + HEAD / 2, height: HEAD } });
+        card.rows.forEach((row, i) => Object.assign(row, { y: top + HEAD + (i + 0.5) * ROW, height: ROW }));
+        top += card.height + CARD_GAP;
+      }
+      const { table, x } = members[0];
+      return { label: table.database, hue: table.hue, x, y, width: width + 2 * BOX.side, height: height - BOX.gap };
+    });
   }
 
   /** Control points of a curve that leaves and meets every stop level. */
@@ -122,50 +125,56 @@ const Layout = (() => {
   }
 
   function route(wire, graph) {
-    const [from, to] = [wire.from, wire.to].map((table) => graph.node(`t${table.id}`));
+    const [from, to] = [wire.from, wire.to].map((table) => graph.node(table.id));
     const level = (card, column) => (column ? card.rows.find((row) => row.column === column) : card.head).y;
     const start = { x: from.x + from.width / 2, y: level(from, wire.fromColumn) };
     const end = { x: to.x - to.width / 2, y: level(to, wire.toColumn) };
-    if (end.x > start.x)
-      return {
-        ...wire,
-        start,
-        end,
-        controls: curve([start, ...waypoints(graph.edge(`t${wire.from.id}`, `t${wire.to.id}`), start, end), end]),
-      };
-    // Back to the same card or an earlier one: under both.
-    const below = Math.max(from.top + from.height, to.top + to.height) + 18;
-    const [out, back] = [start.x + 20, end.x - 24];
-    return {
-      ...wire,
-      start,
-      end,
-      controls: [
+    if (end.x < start.x) {
+      // Back to the same card or an earlier one: under both.
+      const y = Math.max(from.top + from.height, to.top + to.height) + BOX.gap + 2;
+      const [out, back, middle] = [start.x + 22, end.x - 26, (start.x + end.x) / 2];
+      const controls = [
         { x: out, y: start.y },
-        { x: out, y: below },
-        { x: (out + back) / 2, y: below },
-        { x: back, y: below },
+        { x: out, y },
+        { x: out - 20, y },
+        { x: back + 20, y },
+        { x: back, y },
         { x: back, y: end.y },
-      ],
-    };
+      ];
+      return { ...wire, start, end, controls, labelAt: { x: middle, y } };
+    }
+    const lanes = graph.edge(wire.from.id, wire.to.id).points.filter((point) => point.width);
+    const stops = lanes.flatMap(({ x, y, width }) => [
+      { x: x - width / 2, y },
+      { x: x + width / 2, y },
+    ]);
+    // A label sits on a level stretch of its own: in the first lane, or at the end that fewer wires share.
+    let labelAt = lanes[0];
+    if (wire.label && !labelAt) {
+      const atStart = graph.outEdges(wire.from.id).length <= graph.inEdges(wire.to.id).length;
+      const [anchor, direction] = atStart ? [start, 1] : [end, -1];
+      labelAt = { x: anchor.x + direction * (BOX.side + 6 + wire.labelWidth / 2), y: anchor.y };
+      stops.push({ x: labelAt.x + (direction * wire.labelWidth) / 2, y: anchor.y });
+    }
+    return { ...wire, start, end, controls: curve([start, ...stops, end]), labelAt };
   }
 
-  return function lay(scene, aspect) {
+  return function lay(scene) {
     const cards = scene.cards.map((card) => sized(card, scene.wires));
-    const graph = layered(cards, scene.wires);
-    spread(graph, aspect);
-    const layers = groupBy(cards, (card) => Math.round(card.x));
-    for (const card of cards) {
-      card.width = Math.max(...layers.get(Math.round(card.x)).map((other) => other.width));
-      card.top = card.y - card.height / 2;
-      card.head = { y: card.top + HEAD / 2, height: HEAD };
-      card.rows.forEach((row, i) => Object.assign(row, { y: card.top + HEAD + (i + 0.5) * ROW, height: ROW }));
-    }
-    return {
-      cards,
-      boxes: [...groupBy(cards, (card) => card.table.database).values()].map(boxAround),
-      wires: scene.wires.filter((wire) => !isLoop(wire)).map((wire) => route(wire, graph)),
-      focus: scene.focus,
-    };
+    const wires = scene.wires
+      .filter((wire) => !isLoop(wire))
+      .map((wire) => {
+        const label = shortened(wire.label, MAX_TEXT * 0.7);
+        return { ...wire, label, labelWidth: label && measure(label, 11) + 10 };
+      });
+    const graph = layered(cards, wires);
+    const passing = groupBy(
+      graph.edges().flatMap((edge) => graph.edge(edge).points.slice(1, -1)),
+      (point) => Math.round(point.x),
+    );
+    const boxes = [...groupBy(cards, (card) => Math.round(card.x))].flatMap(([x, layer]) =>
+      arrange(layer, passing.get(x) ?? []),
+    );
+    return { cards, boxes, wires: wires.map((wire) => route(wire, graph)), focus: scene.focus };
   };
 })();

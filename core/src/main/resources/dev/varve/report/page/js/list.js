@@ -12,7 +12,10 @@ const TableList = (() => {
     groups = [...Model.databases].map(([database, tables]) => {
       const tally = h('span.muted');
       tables.forEach((table) =>
-        entries.set(table, h('a.row', { href: Route.toTable(table), title: table.comment || null }, table.name)),
+        entries.set(
+          table,
+          h('a.row', { href: Route.toTable(table), title: table.comment || null }, breakable(table.name)),
+        ),
       );
       return {
         tables,

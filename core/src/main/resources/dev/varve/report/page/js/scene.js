@@ -4,7 +4,9 @@ const Scene = (() => {
   /** More than this is a hairball, and slow to lay out. */
   const MAX_CARDS = 30;
   const MAX_WIRES = 70;
-  const MAX_ROWS = 12;
+  const MAX_ABREAST = 12;
+  const MAX_COLUMN_CARDS = 12;
+  const MAX_ROWS = 8;
 
   const UP = { flows: (table) => table.inputs, far: (flow) => flow.from };
   const DOWN = { flows: (table) => table.outputs, far: (flow) => flow.to };
@@ -13,21 +15,25 @@ const Scene = (() => {
   const cardsOf = (tables) => [...tables].map((table) => ({ table, rows: [] }));
   const connected = Model.tables.filter((table) => table.inputs.length + table.outputs.length > 0);
 
-  /** The tables within `depth` steps one way, nearest first. */
-  function reach(start, direction, depth) {
+  const busiestFirst = (a, b) => b.inputs.length + b.outputs.length - a.inputs.length - a.outputs.length;
+
+  /** The tables within `depth` steps one way, nearest first, and of each step the `abreast` busiest. */
+  function reach(start, direction, depth, abreast = Infinity) {
     const found = new Set([start]);
     let edge = [start];
     for (let step = 0; step < depth && edge.length > 0; step++) {
-      edge = edge
-        .flatMap(direction.flows)
-        .map(direction.far)
-        .filter((table) => !found.has(table) && found.add(table));
+      const next = new Set(edge.flatMap(direction.flows).map(direction.far));
+      edge = [...next]
+        .filter((table) => !found.has(table))
+        .sort(busiestFirst)
+        .slice(0, step === 0 ? abreast : abreast / 2);
+      edge.forEach((table) => found.add(table));
     }
     return [...found].slice(1);
   }
 
   function around(table, depth) {
-    const [up, down] = [reach(table, UP, depth), reach(table, DOWN, depth)];
+    const [up, down] = [UP, DOWN].map((direction) => reach(table, direction, depth, MAX_ABREAST));
     const room = MAX_CARDS - 1;
     const upstream = up.slice(0, Math.max(room >> 1, room - down.length));
     const downstream = down.slice(0, room - upstream.length);
@@ -46,7 +52,7 @@ const Scene = (() => {
         kind: own(flow) ? 'direct' : 'flow',
       })),
       focus: { table },
-      leftOut: new Set([table, ...up, ...down]).size - shown.size,
+      leftOut: new Set([table, ...reach(table, UP, depth), ...reach(table, DOWN, depth)]).size - shown.size,
     };
   }
 
@@ -77,7 +83,9 @@ const Scene = (() => {
     const wires = new Map();
     const leftOut = new Set();
     const fits = (owner, row) =>
-      rows.has(owner) ? !row || rows.get(owner).has(row) || rows.get(owner).size < MAX_ROWS : rows.size < MAX_CARDS;
+      rows.has(owner)
+        ? !row || rows.get(owner).has(row) || rows.get(owner).size < MAX_ROWS
+        : rows.size < MAX_COLUMN_CARDS;
     for (const link of paths(table, column, withIndirect)) {
       const ends = [
         [link.from, link.fromColumn],
@@ -126,7 +134,7 @@ const Scene = (() => {
     /** Where a large graph opens: the busiest table whose neighbours are few enough to read. */
     landmark() {
       const score = ({ inputs, outputs }) =>
-        inputs.length + outputs.length > MAX_CARDS / 2 ? 0 : (inputs.length + 0.5) * (outputs.length + 0.5);
+        inputs.length + outputs.length > MAX_ABREAST ? 0 : (inputs.length + 0.5) * (outputs.length + 0.5);
       return Model.tables.reduce((best, table) => (score(table) > score(best) ? table : best));
     },
   };
