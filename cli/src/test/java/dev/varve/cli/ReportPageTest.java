@@ -10,6 +10,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -156,6 +157,78 @@ class ReportPageTest {
     }
 
     @Test
+    void thePlanShowsFusedSqlBesideItsScript() {
+        browser.open(report(SHOP, "--from", "2024-02-01", "--to", "2024-02-29"));
+
+        browser.click("#tabs a", "Plan");
+        assertThat(browser.texts(".step .clip")).hasSize(3).startsWith("1. city_day.sql");
+        assertThat(browser.text(".pair figure")).contains("where dt = '${dt}'");
+        assertThat(browser.text(".pair figure + figure"))
+                .contains("2024-02-01", "2024-02-29")
+                .doesNotContain("${dt}");
+        browser.click(".step", "running.sql");
+
+        assertThat(browser.text("#sheet .headline")).contains("29 dates, one after another", "dw.running");
+    }
+
+    @Test
+    void aRefusedPlanSaysWhy() throws IOException {
+        Path script = Files.writeString(folder.resolve("unresolved.sql"), "insert into t select '${dt}', '${region}'");
+        browser.open(report(script, "--on", "2024-02-01") + "#view=plan");
+
+        assertThat(browser.text("#sheet")).contains("no plan could be made", "region", "unresolved.sql:1");
+    }
+
+    @Test
+    void theImpactIsAGridOfScriptsByDates() {
+        browser.open(report(SHOP, "--changed", "ods.orders", "--on", "2024-02-10", "--until", "2024-02-20"));
+
+        browser.click("#tabs a", "Impact");
+
+        // One day; then every later total, and the seven weeks that hold that day.
+        assertThat(browser.strings("""
+                        return [...document.querySelectorAll('a.step')].map(row => row.title + ' ' +
+                            row.nextElementSibling.querySelector('.is-rerun').getAttribute('d').match(/M/g).length)""")).containsExactlyInAnyOrder("city_day.sql 1", "running.sql 11", "week.sql 7");
+        browser.click("a.step", "week.sql");
+        assertThat(browser.text("#sheet h2")).isEqualTo("week.sql");
+    }
+
+    @Test
+    void theCalendarMakesBadDaysStandOut() throws IOException {
+        Path db = folder.resolve("shop.duckdb");
+        // Twenty orders a day, but three on the 4th, none on the 6th, and no partition for the 8th.
+        String orders = IntStream.of(1, 2, 3, 4, 5, 7, 9, 10)
+                .boxed()
+                .flatMap(day ->
+                        Collections.nCopies(day == 4 ? 3 : 20, "(1, 'a', 1, '已支付', '2024-02-%02d')".formatted(day))
+                                .stream())
+                .collect(Collectors.joining(", ", "insert into ods.orders partition (dt) values ", ";"));
+        Path failing = Files.writeString(folder.resolve("failing.sql"), """
+                insert overwrite table dw.city_day partition (dt = '${dt}')
+                select city, amount from ods.orders where dt = '${dt}' and assert_true(dt <> '2024-02-03') is null""");
+        assertThat(varve("sql", SHOP.resolve("tables.sql"), "--db", db).code()).isZero();
+        assertThat(varve("sql", "-e", orders + "alter table ods.orders add partition (dt = '2024-02-06')", "--db", db)
+                        .code())
+                .isZero();
+        assertThat(varve("backfill", failing, "--db", db, "--from", "2024-02-01", "--to", "2024-02-03", "--no-fuse")
+                        .code())
+                .isOne();
+        browser.open(report(SHOP, "--db", db));
+
+        browser.click("#tabs a", "Calendar");
+        browser.click(".timeline a", "ods.orders");
+        assertThat(browser.texts(".day.is-present .number")).hasSize(7).containsOnly("20");
+        assertThat(browser.texts(".day.is-unusual > *")).containsExactly("4", "3");
+        assertThat(browser.texts(".day.is-empty small")).containsExactly("6");
+        assertThat(browser.texts(".day.is-missing small")).containsExactly("8");
+        browser.click(".timeline a", "dw.city_day");
+
+        assertThat(browser.texts(".day.is-failed small")).containsExactly("3");
+        assertThat(browser.text("#sheet table"))
+                .contains("backfill", "failing.sql", "2024-02-01 .. 2024-02-03", "failed");
+    }
+
+    @Test
     void theThemeReachesTheGraph() {
         browser.open(shop);
         String colours =
@@ -217,14 +290,18 @@ class ReportPageTest {
     }
 
     @Test
-    void theServedPageTracesPastedSql() throws IOException {
+    void theServedPageTracesPastedSqlAndKeepsToItsFolder() throws IOException {
+        Path jobs = Files.createDirectory(folder.resolve("jobs"));
+        Files.writeString(jobs.resolve("inside.sql"), "insert into dw.inside select 1");
+        Files.writeString(folder.resolve("outside.sql"), "insert into dw.outside select 1");
+        Files.writeString(jobs.resolve("run.sh"), "hive -f inside.sql\nhive -f ../outside.sql\n");
         Process server = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-cp",
                         System.getProperty("java.class.path"),
                         Main.class.getName(),
                         "lineage",
-                        SHOP.toString(),
+                        jobs.toString(),
                         "-g",
                         "-p",
                         "0")
@@ -233,7 +310,7 @@ class ReportPageTest {
         try {
             String address = server.inputReader(UTF_8).readLine().split(" ")[1];
             browser.open(address);
-            assertThat(browser.texts("#tables a")).contains("ods.orders");
+            assertThat(browser.texts("#tables a")).containsExactly("dw.inside");
 
             browser.click("#tabs a", "Paste SQL");
             browser.find("textarea").sendKeys("insert into dw.新表 select a + 1 as b from ods.s");

@@ -43,6 +43,6 @@ final class Windows {
     /** Empty where all of the source is read. */
     String between(TableName source, TableName target) {
         Set<String> found = labels.getOrDefault(List.of(source, target), Set.of());
-        return found.equals(Set.of(WHOLE_TABLE)) ? "" : String.join(", ", found);
+        return found.contains(WHOLE_TABLE) ? "" : String.join(", ", found);
     }
 }

@@ -13,12 +13,18 @@ const Code = (() => {
   const EXCERPT_LINES = 5;
   const EXCERPT_WIDTH = 160;
 
+  const withParameters = (string) =>
+    string.split(/(\$\{[^}]*\})/).map((part, i) => (i % 2 ? h('span.parameter', part) : part));
+
   function coloured(text) {
     const parts = [];
     let done = 0;
     for (const token of text.matchAll(TOKEN)) {
       const kind = Object.keys(token.groups).find((name) => token.groups[name] !== undefined);
-      parts.push(text.slice(done, token.index), h(`span.${kind}`, token[0]));
+      parts.push(
+        text.slice(done, token.index),
+        h(`span.${kind}`, kind === 'string' ? withParameters(token[0]) : token[0]),
+      );
       done = token.index + token[0].length;
     }
     return [...parts, text.slice(done)];
@@ -36,7 +42,11 @@ const Code = (() => {
   function render(line, [, start, end] = [0, 0, 0]) {
     const from = Math.max(0, start - line.start);
     const to = end - line.start;
-    const attributes = { 'data-number': line.number };
+    // A wrapped line goes on under its own start.
+    const attributes = {
+      'data-number': line.number,
+      style: `--indent: ${Math.min(12, line.text.search(/\S|$/)) + 2}ch`,
+    };
     if (to <= from || from >= line.text.length) return h('div.line', attributes, coloured(line.text));
     const [before, marked, after] = [[0, from], [from, to], [to]].map((ends) => coloured(line.text.slice(...ends)));
     return h('div.line.lit', attributes, before, h('mark', marked), after);

@@ -36,7 +36,8 @@ const period = (from, to) => (from === to ? from : `${from} .. ${to}`);
 const prose = (text) => text.split(/`([^`]*)`/).map((part, i) => (i % 2 ? h('code', part) : part));
 
 /** A long name or path, which may wrap after a separator. */
-const breakable = (name) => (name.length < 30 ? name : name.split(/(?<=[._/])/).map((part) => [part, h('wbr')]));
+const breakable = (name) =>
+  name.length < 30 ? name : name.split(/(?<=[._/])(?!\w+:\d+$)/).map((part) => [part, h('wbr')]);
 
 /** The first few items, and a button for the rest. */
 function some(items, render, size) {

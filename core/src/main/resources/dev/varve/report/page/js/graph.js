@@ -2,6 +2,7 @@
 
 const Graph = (() => {
   const MAX_FITTED_ZOOM = 1.2;
+  const MIN_LEGIBLE_ZOOM = 0.62;
   const STEP = 60;
   let cy;
 
@@ -154,6 +155,7 @@ const Graph = (() => {
     zoom,
     cytoscape: () => cy,
 
+    /** Answers whether part of the scene lies outside the window. */
     draw(scene) {
       if (!cy) start();
       cy.resize();
@@ -172,6 +174,10 @@ const Graph = (() => {
         ]);
       });
       fit();
+      // Better a part that can be read than a whole that cannot.
+      const cropped = cy.zoom() < MIN_LEGIBLE_ZOOM && Boolean(drawing.focus.table);
+      if (cropped) cy.zoom(MIN_LEGIBLE_ZOOM).center(cy.nodes('.focus'));
+      return cropped;
     },
   };
 })();

@@ -19,7 +19,7 @@ const LineageView = (() => {
         h(
           'span',
           scene.leftOut > 0
-            ? `${count(scene.leftOut, 'link')} further out not shown. Choose a column to go on.`
+            ? `${grouped(scene.leftOut)} more links in reach are not drawn.`
             : 'Choose a column to follow it.',
         ),
         h('span.wire', 'gives the value'),
@@ -42,7 +42,7 @@ const LineageView = (() => {
         h(
           'span',
           depth === 'whole' ? `${shown}. Choose one to see its columns.` : `${shown}, around ${table.name}.`,
-          scene.leftOut > 0 && ` ${grouped(scene.leftOut)} more in reach are not shown.`,
+          scene.leftOut > 0 && ` ${grouped(scene.leftOut)} more in reach are not drawn.`,
         ),
         scene.wires.some((wire) => wire.label) && h('span', h('code', 'd'), ' is the date of the run'),
       ],
@@ -65,6 +65,6 @@ const LineageView = (() => {
     show(byId('caption'), caption);
     Details(table, column);
     TableList.select(table);
-    Graph.draw(scene);
+    if (Graph.draw(scene)) caption[0].append(' Drag to see the rest, or choose Fit.');
   };
 })();

@@ -34,6 +34,13 @@ function planView(state) {
         ),
         h('span.muted', prose(step.reason)),
       ),
+      fused &&
+        h(
+          'p.muted',
+          prose(
+            'To run it by hand, take it from `varve render --fuse`, which adds the settings that it needs and empties the dates that get no rows.',
+          ),
+        ),
       h(
         'div.pair',
         Code.whole(script.name, script),

@@ -11,48 +11,52 @@ const Scene = (() => {
   const UP = { flows: (table) => table.inputs, far: (flow) => flow.from };
   const DOWN = { flows: (table) => table.outputs, far: (flow) => flow.to };
 
-  const wireOf = (flow) => ({ from: flow.from, to: flow.to, label: flow.window, kind: 'flow' });
+  const wireOf = ({ from, to, window }, chosen) => ({
+    from,
+    to,
+    label: window,
+    kind: from === chosen || to === chosen ? 'direct' : 'flow',
+  });
   const cardsOf = (tables) => [...tables].map((table) => ({ table, rows: [] }));
   const connected = Model.tables.filter((table) => table.inputs.length + table.outputs.length > 0);
 
   const busiestFirst = (a, b) => b.inputs.length + b.outputs.length - a.inputs.length - a.outputs.length;
 
-  /** The tables within `depth` steps one way, nearest first, and of each step the `abreast` busiest. */
+  /** The tables within `depth` steps one way, nearest first, each with its step. Of a step, only the busiest. */
   function reach(start, direction, depth, abreast = Infinity) {
-    const found = new Set([start]);
+    const steps = new Map([[start, 0]]);
     let edge = [start];
-    for (let step = 0; step < depth && edge.length > 0; step++) {
+    for (let step = 1; step <= depth && edge.length > 0; step++) {
       const next = new Set(edge.flatMap(direction.flows).map(direction.far));
       edge = [...next]
-        .filter((table) => !found.has(table))
+        .filter((table) => !steps.has(table))
         .sort(busiestFirst)
-        .slice(0, step === 0 ? abreast : abreast / 2);
-      edge.forEach((table) => found.add(table));
+        .slice(0, step === 1 ? abreast : abreast / 2);
+      edge.forEach((table) => steps.set(table, step));
     }
-    return [...found].slice(1);
+    return steps;
+  }
+
+  /** Only the wires from one step to the next, so that a layer is a distance and no shortcut crosses the picture. */
+  function outwards(steps, direction) {
+    return [...steps].flatMap(([table, step]) =>
+      direction.flows(table).filter((flow) => steps.get(direction.far(flow)) === step + 1),
+    );
   }
 
   function around(table, depth) {
-    const [up, down] = [UP, DOWN].map((direction) => reach(table, direction, depth, MAX_ABREAST));
-    const room = MAX_CARDS - 1;
-    const upstream = up.slice(0, Math.max(room >> 1, room - down.length));
-    const downstream = down.slice(0, room - upstream.length);
-    const shown = new Set([table, ...upstream, ...downstream]);
-    // Wires along the way to or from the table. Those from an input straight to an output say nothing about it.
-    const within = (side) => {
-      const members = new Set([table, ...side]);
-      return [...members].flatMap((member) => member.inputs).filter((flow) => members.has(flow.from));
-    };
-    const flows = [...new Set([...within(upstream), ...within(downstream)])];
-    const own = (flow) => flow.from === table || flow.to === table;
+    const [up, down] = [UP, DOWN].map((direction) => [...reach(table, direction, depth, MAX_ABREAST)]);
+    const upstream = new Map(up.slice(0, Math.max(MAX_CARDS / 2, MAX_CARDS + 1 - down.length)));
+    const downstream = new Map(down.slice(0, MAX_CARDS + 1 - upstream.size));
+    const shown = new Set([...upstream.keys(), ...downstream.keys()]);
+    const loops = [...shown].flatMap((each) => each.inputs.filter((flow) => flow.from === each));
+    const flows = new Set([...outwards(upstream, UP), ...outwards(downstream, DOWN), ...loops]);
+    const inReach = new Set([UP, DOWN].flatMap((direction) => [...reach(table, direction, depth).keys()]));
     return {
       cards: cardsOf(shown),
-      wires: (depth === 1 ? flows.filter(own) : flows).map((flow) => ({
-        ...wireOf(flow),
-        kind: own(flow) ? 'direct' : 'flow',
-      })),
+      wires: [...flows].map((flow) => wireOf(flow, table)),
       focus: { table },
-      leftOut: new Set([table, ...reach(table, UP, depth), ...reach(table, DOWN, depth)]).size - shown.size,
+      leftOut: inReach.size - shown.size,
     };
   }
 
@@ -96,8 +100,10 @@ const Scene = (() => {
         leftOut.add(link);
         continue;
       }
-      for (const [owner, row] of ends)
-        rows.set(owner, row ? (rows.get(owner) ?? new Set()).add(row) : (rows.get(owner) ?? new Set()));
+      for (const [owner, row] of ends) {
+        if (!rows.has(owner)) rows.set(owner, new Set());
+        if (row) rows.get(owner).add(row);
+      }
       const { from, fromColumn, to, toColumn, direct } = link;
       const key = JSON.stringify([from.id, fromColumn?.name, to.id, toColumn?.name]);
       if (!wires.has(key))
@@ -124,17 +130,16 @@ const Scene = (() => {
     fitsWhole: small(connected),
     whole: (table) => ({
       cards: cardsOf(small(Model.tables) ? Model.tables : new Set([...connected, ...(table ? [table] : [])])),
-      wires: Model.flows.map((flow) => ({
-        ...wireOf(flow),
-        kind: flow.from === table || flow.to === table ? 'direct' : 'flow',
-      })),
+      wires: Model.flows.map((flow) => wireOf(flow, table)),
       focus: { table },
       leftOut: 0,
     }),
     /** Where a large graph opens: the busiest table whose neighbours are few enough to read. */
     landmark() {
-      const score = ({ inputs, outputs }) =>
-        inputs.length + outputs.length > MAX_ABREAST ? 0 : (inputs.length + 0.5) * (outputs.length + 0.5);
+      const score = ({ inputs, outputs, declared }) =>
+        inputs.length + outputs.length > MAX_ABREAST
+          ? 0
+          : (inputs.length + 0.5) * (outputs.length + 0.5) * (declared ? 2 : 1);
       return Model.tables.reduce((best, table) => (score(table) > score(best) ? table : best));
     },
   };
