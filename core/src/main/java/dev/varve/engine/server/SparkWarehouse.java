@@ -1,15 +1,20 @@
 package dev.varve.engine.server;
 
 import dev.varve.bind.Partition;
+import dev.varve.bind.TableName;
 import dev.varve.bind.TableSchema;
 import dev.varve.engine.EngineException;
 import dev.varve.engine.EngineException.Fault;
+import dev.varve.engine.RowReader;
+import dev.varve.engine.Warehouse;
 import dev.varve.source.Dialect;
+import dev.varve.source.Span;
 import dev.varve.syntax.print.Printer;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
 import java.util.Collections;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
 
@@ -22,6 +27,8 @@ final class SparkWarehouse extends MetastoreWarehouse {
     /** The limit of Spark's own Hive client, which a session's SET does not reach. */
     private static final int HIVE_TABLE_PARTITIONS = 1000;
 
+    private final FileListings listings = new FileListings(this);
+
     SparkWarehouse(Link link) {
         super(link, Dialect.SPARK);
     }
@@ -31,9 +38,50 @@ final class SparkWarehouse extends MetastoreWarehouse {
         return Kind.SPARK;
     }
 
-    /** Spark refuses, before it starts, to overwrite a table that the statement reads. The rows then go through a stage. */
+    @Override
+    public Warehouse newSession() {
+        SparkWarehouse sibling = (SparkWarehouse) super.newSession();
+        sibling.listings.join(listings);
+        return sibling;
+    }
+
+    @Override
+    public void close() {
+        listings.leave();
+        super.close();
+    }
+
+    @Override
+    public <T> T query(Statement statement, RowReader<T> reader) {
+        listings.refresh();
+        return super.query(statement, reader);
+    }
+
+    @Override
+    public OptionalLong replace(Statement.Insert insert, List<Partition> partitions) {
+        return listings.around(insert, () -> super.replace(insert, partitions));
+    }
+
+    @Override
+    public OptionalLong insertBelow(Statement.Insert insert, List<Partition> prefixes) {
+        return listings.around(insert, () -> super.insertBelow(insert, prefixes));
+    }
+
+    @Override
+    public void delete(TableName table, List<Partition> values) {
+        listings.around(new Statement.Truncate(Span.NONE, table.ref(), List.of()), () -> {
+            super.delete(table, values);
+            return table;
+        });
+    }
+
     @Override
     public OptionalLong execute(Statement statement) {
+        return listings.around(statement, () -> executeOrStage(statement));
+    }
+
+    /** Spark refuses, before it starts, to overwrite a table that the statement reads. The rows then go through a stage. */
+    private OptionalLong executeOrStage(Statement statement) {
         try {
             return super.execute(statement);
         } catch (EngineException e) {
