@@ -13,6 +13,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The regions of several scripts over many dates. Most scripts of a warehouse ask the same few things of their
@@ -26,9 +28,10 @@ public final class Footprints {
 
     private final boolean sharing;
     private final Set<TableName> datedFamilies = new HashSet<>();
-    private final Map<Access, TableName> families = new IdentityHashMap<>();
-    private final Map<String, Series> shared = new HashMap<>();
-    private final Map<List<String>, Integer> valueLists = new HashMap<>();
+    private final Map<Access, TableName> families = new ConcurrentHashMap<>();
+    private final Map<String, Series> shared = new ConcurrentHashMap<>();
+    private final Map<List<String>, Integer> valueLists = new ConcurrentHashMap<>();
+    private final AtomicInteger valueListCount = new AtomicInteger();
 
     public Footprints(List<ScriptFootprint> scripts) {
         this.sharing = scripts.size() > 1;
@@ -57,7 +60,7 @@ public final class Footprints {
                 table.database().replaceAll(date, "#"), table.name().replaceAll(date, "#"));
     }
 
-    /** One script's regions on a list of dates. */
+    /** One script's regions on a list of dates. Different scripts' may be used by different threads. */
     public final class Dated {
         private final ScriptFootprint script;
         private final List<RunDate> dates;
@@ -117,7 +120,7 @@ public final class Footprints {
             for (RunDate date : dates) {
                 list.add(script.script().value(key, date));
             }
-            return valueLists.computeIfAbsent(list, added -> valueLists.size());
+            return valueLists.computeIfAbsent(list, added -> valueListCount.getAndIncrement());
         }
 
         private void describe(Condition<Column> condition, StringBuilder text) {

@@ -48,9 +48,23 @@ public final class ScratchTables {
                         .add(access);
             }
         }
+        List<Access> names = new ArrayList<>();
+        List<Access> datedNames = new ArrayList<>();
+        for (List<Access> accesses : byTable.values()) {
+            names.add(accesses.get(0));
+            if (accesses.get(0).hasDatedName()) {
+                datedNames.add(accesses.get(0));
+            }
+        }
+        int barrier = 0;
+        while (barrier < statements.size() && !statements.get(barrier).isBarrier()) {
+            barrier++;
+        }
         ScratchTables scratch = new ScratchTables();
         for (List<Access> accesses : byTable.values()) {
-            if (isReplacedFirst(accesses, statements) && !hasOtherNames(accesses.get(0), byTable.values())) {
+            if (accesses.get(0).statement() < barrier
+                    && isReplacedFirst(accesses, statements)
+                    && !hasOtherNames(accesses.get(0), accesses.get(0).hasDatedName() ? names : datedNames)) {
                 Scratch table = describe(accesses, statements);
                 // A result with the date in its name is one table for each date.
                 if (table.isWorkingTable() || !accesses.get(0).hasDatedName()) {
@@ -89,11 +103,7 @@ public final class ScratchTables {
             }
             filled |= access.kind() != Kind.DROP && access.kind() != Kind.DELETE;
         }
-        for (BoundStatement earlier : statements.subList(0, first.statement())) {
-            if (earlier.isBarrier()) {
-                return false;
-            }
-        }
+
         return filled && !isExternal(accesses, statements);
     }
 
@@ -111,9 +121,8 @@ public final class ScratchTables {
     }
 
     /** Whether {@code t_${today}} is also reached as {@code t_${yesterday}} or {@code t_20240229}. */
-    private static boolean hasOtherNames(Access table, Collection<List<Access>> all) {
-        for (List<Access> accesses : all) {
-            Access other = accesses.get(0);
+    private static boolean hasOtherNames(Access table, List<Access> others) {
+        for (Access other : others) {
             if (!other.table().equals(table.table()) && (mayName(table, other) || mayName(other, table))) {
                 return true;
             }

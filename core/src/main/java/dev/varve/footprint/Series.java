@@ -14,6 +14,7 @@ public final class Series {
         this.evaluate = evaluate;
     }
 
+    /** Threads may race to fill a position: regions are immutable, and both get the same. */
     public Region at(int position) {
         Region region = regions[position];
         if (region == null) {
@@ -29,7 +30,7 @@ public final class Series {
     }
 
     /** All dates together. */
-    public Pile union() {
+    public synchronized Pile union() {
         if (union == null) {
             union = new Pile();
             for (int i = 0; i < regions.length; i++) {

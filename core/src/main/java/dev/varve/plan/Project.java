@@ -1,5 +1,6 @@
 package dev.varve.plan;
 
+import dev.varve.bind.Catalog;
 import dev.varve.bind.schema.Catalogs;
 import dev.varve.footprint.Footprints;
 import dev.varve.footprint.ScriptFootprint;
@@ -16,15 +17,18 @@ import java.util.Map;
 /** All the scripts that the user named, bound to the warehouse's tables and to those that they declare themselves. */
 record Project(List<ScriptFootprint> scripts, Destination destination, Footprints footprints) {
     static Project of(List<Script> scripts, Destination given) {
-        List<ParsedScript> parsed = ParsedScript.all(scripts);
-        Destination destination = scripts.size() == 1
-                ? given
-                : given.withCatalog(Catalogs.withDeclared(given.catalog(), parsed, given.database()));
-        List<ScriptFootprint> bound = new ArrayList<>();
-        for (ParsedScript script : parsed) {
-            bound.add(ScriptFootprint.of(script, destination.catalog(), destination.database()));
+        if (scripts.size() == 1) {
+            return bound(List.of(ScriptFootprint.of(scripts.get(0), given.catalog(), given.database())), given);
         }
-        return new Project(bound, destination, new Footprints(bound));
+        List<ParsedScript> parsed = SideBySide.map(scripts, ParsedScript::of);
+        Catalog catalog = SideBySide.shared(Catalogs.withDeclared(given.catalog(), parsed, given.database()));
+        return bound(
+                SideBySide.map(parsed, script -> ScriptFootprint.of(script, catalog, given.database())),
+                given.withCatalog(catalog));
+    }
+
+    private static Project bound(List<ScriptFootprint> scripts, Destination destination) {
+        return new Project(scripts, destination, new Footprints(scripts));
     }
 
     /** A file without a date runs only if the user named it and nothing else. */

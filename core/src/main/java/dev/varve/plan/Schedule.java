@@ -46,7 +46,11 @@ final class Schedule {
         loop.links().forEach(schedule::constrain);
         schedule.constrainScratch();
         loop.order().forEach(schedule::constrainBarriers);
-        schedule.teams().forEach(schedule::add);
+        List<Graph<Job, DefaultEdge>> teams = schedule.teams();
+        List<List<PlanStep>> planned = SideBySide.map(teams, schedule::plan);
+        for (int i = 0; i < teams.size(); i++) {
+            schedule.add(teams.get(i).vertexSet(), planned.get(i));
+        }
         return schedule.steps;
     }
 
@@ -138,8 +142,13 @@ final class Schedule {
         return ordered;
     }
 
-    private void add(Graph<Job, DefaultEdge> team) {
-        List<Job> jobs = List.copyOf(team.vertexSet());
+    private List<PlanStep> plan(Graph<Job, DefaultEdge> team) {
+        return team.vertexSet().size() == 1
+                ? planner.plan(team.vertexSet().iterator().next())
+                : inTurns(team);
+    }
+
+    private void add(Set<Job> jobs, List<PlanStep> planned) {
         Set<Integer> waits = new TreeSet<>();
         List<TableName> written = new ArrayList<>();
         for (Job job : jobs) {
@@ -153,7 +162,7 @@ final class Schedule {
             }
         }
         waits.remove(-1);
-        ScriptPlanner.chain(jobs.size() == 1 ? planner.plan(jobs.get(0)) : inTurns(team), List.copyOf(waits), steps);
+        ScriptPlanner.chain(planned, List.copyOf(waits), steps);
         jobs.forEach(job -> lastSteps.put(job, steps.size() - 1));
         written.forEach(table -> lastWrites.put(table, steps.size() - 1));
     }

@@ -17,9 +17,13 @@ public final class DeepStack {
 
     /** Runs the work on a thread with a deep stack and waits for it. */
     public static <T> T call(Supplier<T> work) {
+        return await(CompletableFuture.supplyAsync(work, task -> thread(task).start()));
+    }
+
+    /** The result of work on another thread, or its failure as it was thrown there. */
+    public static <T> T await(CompletableFuture<T> work) {
         try {
-            return CompletableFuture.supplyAsync(work, task -> thread(task).start())
-                    .join();
+            return work.join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;

@@ -133,12 +133,18 @@ public final class Script {
 
     /** Replaces this script's date keys in any text, and leaves every other {@code ${name}} alone. */
     public String fill(String textWithKeys, RunDate date) {
+        if (textWithKeys.indexOf('$') < 0) {
+            return textWithKeys;
+        }
         StringBuilder filled = new StringBuilder();
         Map<String, DateValue> values = sql.values();
         int done = 0;
         for (int open = textWithKeys.indexOf("${"); open >= 0; open = textWithKeys.indexOf("${", open + 2)) {
             int close = textWithKeys.indexOf('}', open);
             DateValue value = close < 0 ? null : values.get(textWithKeys.substring(open + 2, close));
+            if (value != null && open == 0 && close == textWithKeys.length() - 1) {
+                return value.on(date);
+            }
             if (value != null) {
                 filled.append(textWithKeys, done, open).append(value.on(date));
                 done = close + 1;
