@@ -57,6 +57,12 @@ record ExprBinder(QueryBinder queries, Scope scope, Map<String, DataType> variab
     private record Arguments(Expr.Call call, ExprBinder binder) implements Predicate<Node> {
         @Override
         public boolean test(Node argument) {
+            if (argument instanceof Expr.Column unit
+                    && UnitArguments.isUnit(call, unit, binder.queries.binding().dialect())) {
+                return new ExprBinder(
+                                binder.queries, binder.scope, Map.of(unit.last().key(), DataType.Scalar.UNKNOWN))
+                        .test(unit);
+            }
             if (!(argument instanceof Expr.Lambda lambda)) {
                 return binder.test(argument);
             }

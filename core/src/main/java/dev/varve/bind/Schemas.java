@@ -1,5 +1,7 @@
 package dev.varve.bind;
 
+import dev.varve.source.Dialect;
+import dev.varve.syntax.parse.ColumnChanges;
 import dev.varve.syntax.tree.ColumnDefinition;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Name;
@@ -60,6 +62,16 @@ final class Schemas {
                 old.view());
     }
 
+    static Optional<TableSchema> altered(TableSchema old, Statement.Alter alter, Dialect dialect) {
+        List<ColumnDefinition> before = old.dataColumns().stream()
+                .map(column -> new ColumnDefinition(Name.of(column.name()), column.type(), column.comment()))
+                .toList();
+        return ColumnChanges.apply(alter, dialect, before)
+                .filter(after -> !after.isEmpty())
+                .map(after ->
+                        new TableSchema(old.name(), columns(after), old.partitionColumns(), old.comment(), old.view()));
+    }
+
     private static List<TableSchema.Column> columns(List<ColumnDefinition> definitions) {
         return definitions.stream()
                 .map(column -> new TableSchema.Column(column.name().key(), column.type(), column.comment()))
@@ -67,8 +79,11 @@ final class Schemas {
     }
 
     private static Optional<List<TableSchema.Column>> selected(List<Field> fields, List<Name> names) {
-        if (fields.stream().anyMatch(Field::isWildcard)) {
-            return Optional.empty();
+        if (fields.isEmpty() || fields.stream().anyMatch(Field::isWildcard)) {
+            return Optional.of(columns(names.stream()
+                            .map(name -> new ColumnDefinition(name, DataType.Scalar.UNKNOWN, ""))
+                            .toList()))
+                    .filter(named -> !named.isEmpty());
         }
         return Optional.of(IntStream.range(0, fields.size())
                 .mapToObj(i -> new TableSchema.Column(

@@ -4,6 +4,7 @@ import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.Span;
 import dev.varve.source.VarveException;
+import dev.varve.syntax.parse.Parser;
 import dev.varve.syntax.tree.Alteration;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
@@ -97,7 +98,15 @@ public final class Session implements Catalog {
 
     /** Takes on what a statement that is already bound does to the catalog. */
     public void apply(Statement statement, Binding binding) {
-        if (statement instanceof Statement.Use use) {
+        if (statement instanceof Statement.Other) {
+            for (Statement reading : Parser.readings(statement, dialect)) {
+                // What lies inside a procedure does not run when it is defined.
+                if (!(reading instanceof Statement.Other)
+                        && reading.span().start() == statement.span().start()) {
+                    advance(reading);
+                }
+            }
+        } else if (statement instanceof Statement.Use use) {
             database = use.database().key();
         } else if (statement instanceof Statement.CreateTable create) {
             create(create.table(), create.flags(), Schemas.of(create, binding, this));
@@ -106,7 +115,7 @@ public final class Session implements Catalog {
         } else if (statement instanceof Statement.Drop drop && drop.kind() != Statement.Drop.Kind.DATABASE) {
             drop.names().forEach(name -> changed.put(resolve(name), Optional.empty()));
         } else if (statement instanceof Statement.Alter alter) {
-            alter(resolve(alter.table()), alter.change());
+            alter(alter);
         }
     }
 
@@ -117,7 +126,9 @@ public final class Session implements Catalog {
         }
     }
 
-    private void alter(TableName name, Alteration change) {
+    private void alter(Statement.Alter alter) {
+        TableName name = resolve(alter.table());
+        Alteration change = alter.change();
         if (change instanceof Alteration.Rename rename) {
             TableName to = resolve(rename.to());
             Optional<TableSchema> moved = table(name).map(old -> old.named(to));
@@ -125,6 +136,10 @@ public final class Session implements Catalog {
             changed.put(to, moved);
         } else if (change instanceof Alteration.AddColumns added) {
             changed.put(name, table(name).map(old -> Schemas.widened(old, added.columns())));
+        } else if (change instanceof Alteration.Other other
+                && !other.keepsRows()
+                && alter.span().isKnown()) {
+            changed.put(name, table(name).flatMap(old -> Schemas.altered(old, alter, dialect)));
         }
     }
 }

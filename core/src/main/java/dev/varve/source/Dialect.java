@@ -20,6 +20,11 @@ public enum Dialect {
         return this == HIVE || this == SPARK || this == MAXCOMPUTE;
     }
 
+    /** Whether Varve may run scripts in it, rather than only read them. */
+    public boolean isRunnable() {
+        return this != ORACLE && this != ANSI;
+    }
+
     /** Whether a backslash escapes inside a string and {@code "x"} is a string rather than a name. */
     public boolean hasCStyleStrings() {
         return isHiveFamily() || this == MYSQL;

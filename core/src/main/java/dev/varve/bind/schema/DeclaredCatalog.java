@@ -49,7 +49,7 @@ final class DeclaredCatalog implements Catalog {
     private Map<TableName, Definition> leftBy(ParsedScript script, String firstDatabase) {
         Map<TableName, Definition> made = new LinkedHashMap<>();
         String database = firstDatabase;
-        for (Statement statement : script.statements()) {
+        for (Statement statement : script.readings()) {
             Step step = new Step(statement, script.dialect(), database);
             if (statement instanceof Statement.Use use) {
                 database = use.database().key();

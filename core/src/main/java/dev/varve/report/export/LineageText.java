@@ -48,8 +48,7 @@ record LineageText(Writer out) {
     }
 
     private void statement(int number, StatementLineage statement) throws IOException {
-        String text =
-                (statement.statement().span().text() + ";").replace("\r", "").replace("\n", "");
+        String text = (statement.statement().span().text() + ";").replaceAll("(?<![ \\t])[ \\t]*+\\R", "");
         if (text.codePointCount(0, text.length()) > STATEMENT_SHOWN) {
             text = text.substring(0, text.offsetByCodePoints(0, STATEMENT_SHOWN)) + "...";
         }

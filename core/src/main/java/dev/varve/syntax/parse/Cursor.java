@@ -2,7 +2,6 @@ package dev.varve.syntax.parse;
 
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
-import dev.varve.source.NearMiss;
 import dev.varve.source.SourceFile;
 import dev.varve.source.Span;
 import dev.varve.syntax.tree.Name;
@@ -11,28 +10,63 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** The parser's place among the tokens, and the small steps that every rule takes. */
 final class Cursor {
     private final SourceFile file;
     private final Dialect dialect;
-    private final List<Token> tokens;
+    private final Tokens tokens;
+    private final Depth depth = new Depth(this);
     private int at;
-    private int depth;
+    private Token current;
+    private boolean approximate;
 
-    Cursor(SourceFile file, Dialect dialect) {
-        this(file, dialect, Lexer.tokens(file.text(), dialect));
+    Cursor(Span text, Dialect dialect) {
+        this(text.file(), dialect, new Tokens(lexer(text, dialect, true)));
     }
 
     Cursor(SourceFile file, Dialect dialect, List<Token> tokens) {
+        this(file, dialect, new Tokens(tokens));
+    }
+
+    private Cursor(SourceFile file, Dialect dialect, Tokens tokens) {
         this.file = file;
         this.dialect = dialect;
         this.tokens = tokens;
+        this.current = tokens.get(0);
+    }
+
+    static Lexer lexer(Span text, Dialect dialect, boolean multilineQuotes) {
+        String whole = text.file().text();
+        return new Lexer(whole, text.start(), text.end(), new Quotes(whole, text.end(), dialect, multilineQuotes));
     }
 
     Dialect dialect() {
         return dialect;
+    }
+
+    Depth depth() {
+        return depth;
+    }
+
+    /** Lets go of the tokens that were taken. Marks made before are void. */
+    void forgetTaken() {
+        tokens.forget(at);
+        at = 0;
+    }
+
+    void beginStatement() {
+        depth.clear();
+        approximate = false;
+    }
+
+    /** Notes that the tree leaves out something that the statement says, and so must not be printed in its place. */
+    void approximate() {
+        approximate = true;
+    }
+
+    boolean isApproximate() {
+        return approximate;
     }
 
     int mark() {
@@ -41,30 +75,35 @@ final class Cursor {
 
     void reset(int mark) {
         at = mark;
+        current = tokens.get(mark);
     }
 
     Token peek() {
-        return tokens.get(at);
+        return current;
     }
 
     Token peek(int ahead) {
-        return tokens.get(Math.min(at + ahead, tokens.size() - 1));
+        return tokens.get(at + ahead);
     }
 
     Token next() {
-        Token token = peek();
+        Token token = current;
         if (token.kind() != Token.Kind.END) {
-            at++;
+            reset(at + 1);
         }
         return token;
     }
 
     boolean is(Token.Kind kind) {
-        return peek().kind() == kind;
+        return current.kind() == kind;
     }
 
     boolean is(String word) {
-        return peek().is(word);
+        return current.is(word);
+    }
+
+    boolean is(String first, String second) {
+        return is(first) && peek(1).is(second);
     }
 
     /** Whether these words come next, in this order. */
@@ -78,37 +117,70 @@ final class Cursor {
     }
 
     boolean isAnyOf(Set<String> words) {
-        return is(Token.Kind.WORD) && words.contains(peek().value());
+        return current.isAnyOf(words);
     }
 
     boolean atStatementEnd() {
         return is(";") || is(Token.Kind.END);
     }
 
+    /** Whether the next token follows the last with nothing between. */
+    boolean isAttached() {
+        return at > 0 && peek(-1).end() == current.start();
+    }
+
+    boolean startsLine() {
+        for (int i = at == 0 ? 0 : peek(-1).end(); at > 0 && i < current.start(); i++) {
+            if (file.text().charAt(i) == '\n') {
+                return true;
+            }
+        }
+        return at == 0;
+    }
+
     boolean accept(String word) {
-        boolean found = is(word);
-        at += found ? 1 : 0;
-        return found;
+        return is(word) && take(1);
+    }
+
+    boolean accept(String first, String second) {
+        return is(first, second) && take(2);
     }
 
     boolean accept(String... words) {
-        boolean found = is(words);
-        at += found ? words.length : 0;
+        return is(words) && take(words.length);
+    }
+
+    boolean acceptAnyOf(Set<String> words) {
+        return isAnyOf(words) && take(1);
+    }
+
+    /** Takes words that the tree has no place for. */
+    boolean drop(String... words) {
+        boolean found = accept(words);
+        approximate |= found;
         return found;
     }
 
-    void expect(String... words) {
-        for (String word : words) {
-            if (!accept(word)) {
-                throw expected("`" + word + "`");
-            }
+    private boolean take(int count) {
+        reset(at + count);
+        return true;
+    }
+
+    void expect(String word) {
+        if (!accept(word)) {
+            throw expected("`" + word + "`");
         }
+    }
+
+    void expect(String first, String second) {
+        expect(first);
+        expect(second);
     }
 
     /** From the token at the mark to the last one taken. */
     Span since(int mark) {
         int start = tokens.get(mark).start();
-        return file.span(start, at > mark ? tokens.get(at - 1).end() : start);
+        return file.span(start, at > mark ? peek(-1).end() : start);
     }
 
     Span span(Token token) {
@@ -116,9 +188,9 @@ final class Cursor {
     }
 
     boolean atName() {
-        return is(Token.Kind.QUOTED_NAME)
-                || is(Token.Kind.PARAMETER)
-                || (is(Token.Kind.WORD) && !Keywords.isReserved(peek().value()));
+        return is(Token.Kind.WORD)
+                ? !Keywords.isReserved(current.value()) || Keywords.isNameAllTheSame(this)
+                : is(Token.Kind.QUOTED_NAME) || is(Token.Kind.PARAMETER);
     }
 
     Name name() {
@@ -130,43 +202,43 @@ final class Cursor {
 
     /** After a dot or AS, even a keyword is a name. */
     Name anyName() {
-        if (!atName() && !is(Token.Kind.WORD)) {
+        if (!is(Token.Kind.WORD) && !atName()) {
             throw expected("a name");
         }
         Token token = next();
         Span span = span(token);
         boolean quoted = token.kind() == Token.Kind.QUOTED_NAME;
-        return new Name(span, quoted ? token.value() : span.text(), quoted);
+        boolean asLexed = quoted
+                || (token.value().length() == token.end() - token.start()
+                        && file.text().startsWith(token.value(), token.start()));
+        return new Name(span, asLexed ? token.value() : span.text(), quoted);
+    }
+
+    List<Name> names() {
+        return parenthesised(this::anyName);
     }
 
     boolean atBareAlias() {
-        return atName() && (!is(Token.Kind.WORD) || Keywords.canBeBareAlias(peek().value()));
+        if (!is(Token.Kind.WORD)) {
+            return atName();
+        }
+        // Where semicolons are optional, the next statement must not be taken for an alias.
+        return Keywords.canBeBareAlias(this) && (dialect != Dialect.ANSI || !Boundaries.atAnyStart(this));
     }
 
     TableRef tableRef() {
-        int start = at;
-        List<Name> parts = new ArrayList<>(List.of(name()));
-        while (accept(".")) {
-            parts.add(anyName());
-        }
-        Name only = parts.get(0);
-        if (parts.size() == 1
-                && only.quoted()
-                && dialect.isHiveFamily()
-                && only.text().indexOf('.') > 0) {
-            // Hive reads `db.table` as two names.
-            parts = Stream.of(only.text().split("\\.", 2))
-                    .map(part -> new Name(only.span().rewritten(), part, true))
-                    .toList();
-        }
-        return new TableRef(since(start), List.copyOf(parts));
+        return TableNames.read(this);
     }
 
     String string() {
         if (!is(Token.Kind.STRING)) {
             throw expected("a string");
         }
-        StringBuilder value = new StringBuilder();
+        String first = next().value();
+        if (!is(Token.Kind.STRING)) {
+            return first;
+        }
+        StringBuilder value = new StringBuilder(first);
         while (is(Token.Kind.STRING)) {
             value.append(next().value());
         }
@@ -190,14 +262,14 @@ final class Cursor {
 
     /** Passes over one token, or a whole parenthesised group. */
     void skip() {
-        int open = 0;
-        do {
-            if (is(Token.Kind.INVALID) || (open > 0 && atStatementEnd())) {
-                throw expected("`)`");
-            }
-            open += is("(") ? 1 : is(")") ? -1 : 0;
+        if (is("(")) {
+            reset(tokens.closing(at));
+            expect(")");
+        } else if (is(Token.Kind.INVALID)) {
+            throw expected("SQL");
+        } else {
             next();
-        } while (open > 0);
+        }
     }
 
     void skipToStatementEnd() {
@@ -206,41 +278,18 @@ final class Cursor {
         }
     }
 
-    <T> T nested(Supplier<T> rule) {
-        if (depth >= Parser.MAX_NESTING) {
-            throw new SyntaxError(Diagnostic.error(
-                            "limit", "SQL is nested deeper than the limit of " + Parser.MAX_NESTING + " levels")
-                    .at(span(peek())));
+    SyntaxError expected(String what) {
+        if (is(Token.Kind.INVALID)) {
+            return error("syntax", current.value());
         }
-        depth++;
-        try {
-            return rule.get();
-        } finally {
-            depth--;
-        }
+        String seen = is(Token.Kind.END)
+                ? "the end of the text"
+                : "`" + span(current).text().lines().findFirst().orElse("") + "`";
+        return error("syntax", "expected " + what + ", found " + seen);
     }
 
-    SyntaxError expected(String what) {
-        Token found = peek();
-        if (found.kind() == Token.Kind.INVALID) {
-            return new SyntaxError(Diagnostic.error("syntax", found.value()).at(span(found)));
-        }
-        boolean ended = found.kind() == Token.Kind.END;
-        Span place = span(ended && at > 0 ? tokens.get(at - 1) : found);
-        String seen = ended
-                ? "the end of the text"
-                : "`" + place.text().lines().findFirst().orElse("") + "`";
-        Diagnostic problem = Diagnostic.error("syntax", "expected " + what + ", found " + seen)
-                .at(place);
-        // A mistyped keyword is often taken for a name or an alias, so the parser stumbles a word or two later.
-        for (int back = 0; back <= Math.min(2, at); back++) {
-            Token word = tokens.get(at - back);
-            if (word.kind() == Token.Kind.WORD
-                    && !Keywords.COMMON.contains(word.value())
-                    && NearMiss.of(word.value(), Keywords.COMMON).isPresent()) {
-                return new SyntaxError(problem.at(span(word)).suggest(word.value(), Keywords.COMMON));
-            }
-        }
-        return new SyntaxError(problem);
+    SyntaxError error(String code, String message) {
+        return new SyntaxError(
+                Diagnostic.error(code, message).at(span(is(Token.Kind.END) && at > 0 ? peek(-1) : current)));
     }
 }

@@ -6,8 +6,11 @@ import java.util.List;
 
 /** GROUP BY, in the standard's spelling and in Hive's. */
 record GroupByParser(Cursor in, ExprParser exprs) {
+    /** Its sets are listed, and each key doubles them. */
+    private static final int MAX_NESTED_CUBE = 12;
+
     GroupBy groupBy() {
-        if (in.accept("all")) {
+        if (!in.peek(1).is(",") && !in.peek(1).is(".") && in.accept("all")) {
             return new GroupBy(List.of(), List.of(), true);
         }
         GroupBy written = new GroupBy(in.list(this::element), List.of(), false);
@@ -29,7 +32,15 @@ record GroupByParser(Cursor in, ExprParser exprs) {
 
     private GroupBy.Element element() {
         if (in.accept("grouping", "sets")) {
-            List<GroupBy.Element> parts = in.parenthesised(() -> in.nested(this::element));
+            int beside = in.depth().enter();
+            List<GroupBy.Element> parts = in.depth().leave(beside, in.parenthesised(this::element));
+            for (GroupBy.Element part : parts) {
+                if (part.kind() == GroupBy.Kind.CUBE && part.groups().size() > MAX_NESTED_CUBE) {
+                    throw in.error(
+                            "limit",
+                            "a CUBE inside GROUPING SETS has more than the limit of " + MAX_NESTED_CUBE + " keys");
+                }
+            }
             return new GroupBy.Element(
                     GroupBy.Kind.SETS,
                     parts.stream()

@@ -1,5 +1,7 @@
 package dev.varve.syntax.parse;
 
+import dev.varve.source.Dialect;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -7,19 +9,28 @@ import java.util.Set;
 final class Keywords {
     /** Never start an expression or name a column. */
     private static final Set<String> RESERVED = words("""
-and as between by case distinct else from group having in insert into is join lateral like not on or select
-then union when where with""");
+            and as between by case distinct else from group having in insert into is join lateral like not on or select
+            then union when where with""");
+
+    /** Spark reserves none of these, and tables do have columns called {@code group}. */
+    private static final Set<String> FREE_IN_SPARK =
+            words("between by group having in insert into is lateral like with");
 
     /** May name a column, but where an alias could stand they begin what comes next. */
     private static final Set<String> ENDS_A_PHRASE = words("""
-cluster cross distribute end except fetch for full ilike inner intersect left limit minus natural offset order
-outer qualify regexp returning right rlike set sort tablesample using values window""");
+            cross end except fetch for full ilike inner intersect left limit minus natural offset order outer qualify regexp
+            returning right rlike set tablesample using values window""");
+
+    /** Aliases, unless BY follows. */
+    private static final Set<String> BEFORE_BY = words("cluster distribute sort zorder connect");
+
+    private static final Set<String> AFTER_A_NAME = words(", ) . = ; from as");
 
     /** What a mistyped word is compared with. */
-    static final List<String> COMMON = List.of("""
-select from where group order having insert overwrite table partition into values join left right inner full
-outer cross union distinct case when then else end and between like limit with lateral view create drop alter
-exists over delete update merge using partitioned""".split("\\s+"));
+    static final List<String> COMMON = split("""
+            select from where group order having insert overwrite table partition into values join left right inner full
+            outer cross union distinct case when then else end and between like limit with lateral view create drop alter
+            exists over delete update merge using partitioned""");
 
     private Keywords() {}
 
@@ -27,11 +38,31 @@ exists over delete update merge using partitioned""".split("\\s+"));
         return RESERVED.contains(word);
     }
 
-    static boolean canBeBareAlias(String word) {
-        return !RESERVED.contains(word) && !ENDS_A_PHRASE.contains(word);
+    /** Whether the reserved word that comes next can only be a name there. */
+    static boolean isNameAllTheSame(Cursor in) {
+        return in.dialect() == Dialect.SPARK
+                && in.isAnyOf(FREE_IN_SPARK)
+                && in.peek(1).isAnyOf(AFTER_A_NAME);
+    }
+
+    static boolean endsAList(Token token) {
+        return token.isAnyOf(RESERVED) || token.isAnyOf(ENDS_A_PHRASE) || token.isAnyOf(BEFORE_BY);
+    }
+
+    static boolean canBeBareAlias(Cursor in) {
+        if (in.isAnyOf(ENDS_A_PHRASE)) {
+            // `t.x full, ...` and `select 1 offset from` can be nothing else.
+            return !in.is("end") && (in.peek(1).is(",") || in.peek(1).is("from"));
+        }
+        return in.isAnyOf(BEFORE_BY) ? !in.peek(1).is("by") : in.atName() && !in.is("start", "with");
     }
 
     static Set<String> words(String text) {
-        return Set.of(text.strip().split("\\s+"));
+        return new HashSet<>(split(text));
+    }
+
+    /** Without a regular expression, which would be compiled at every start. */
+    private static List<String> split(String text) {
+        return List.of(text.replace('\n', ' ').split(" "));
     }
 }

@@ -3,143 +3,227 @@ package dev.varve.syntax.parse;
 import dev.varve.source.Dialect;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
 
-/** Splits text into tokens. It never fails: bad text becomes a token that the parser reports in its place. */
+/** Splits text into tokens, one at a time. It never fails: bad text becomes a token that the parser reports in its place. */
 final class Lexer {
-    private static final List<String> LONG_SYMBOLS =
-            List.of("<=>", "->>", "<=", ">=", "<>", "!=", "==", "||", "&&", "::", "->", "=>", ":=");
+    private static final String[] LONG_SYMBOLS = {
+        "<=>", "->>", "<=", ">=", "<>", "!=", "==", "||", "&&", "::", "->", "=>", ":="
+    };
     private static final String SYMBOLS = "(),.;+-*/%=<>[]{}&|^~!:?@#$";
     private static final String FULL_WIDTH = "，（）；‘’“”＝。：＊＜＞";
     private static final String HALF_WIDTH = ",();''\"\"=.:*<>";
-    private static final Pattern NUMBER = Pattern.compile("(?i)(?:\\d+\\.?\\d*|\\.\\d+)(?:e[-+]?\\d+)?(?:bd|[lsydf])?");
+
+    /** Their arguments are paths and settings, in which {@code /*} starts no comment. */
+    private static final Set<String> COMMANDS = Keywords.words("set add dfs !");
+
+    private static final Token START = new Token(Token.Kind.SYMBOL, ";", -1, -1);
 
     private final String text;
+    private final int limit;
     private final Dialect dialect;
-    private final List<Token> tokens = new ArrayList<>();
+    private final Quotes quotes;
+    private final WordTable words = new WordTable();
+    private Token previous = START;
+    private boolean inCommand;
+
+    /** What MySQL's client was told ends a statement, if not a semicolon. */
+    private String delimiter = "";
+
     private int at;
 
-    private Lexer(String text, Dialect dialect) {
+    Lexer(String text, int start, int end, Quotes quotes) {
         this.text = text;
-        this.dialect = dialect;
+        this.at = start;
+        this.limit = end;
+        this.dialect = quotes.dialect();
+        this.quotes = quotes;
     }
 
     static List<Token> tokens(String text, Dialect dialect) {
-        Lexer lexer = new Lexer(text, dialect);
-        while (lexer.at < text.length()) {
-            lexer.next();
-        }
-        lexer.add(Token.Kind.END, "", text.length());
-        return lexer.tokens;
+        return new Lexer(text, 0, text.length(), new Quotes(text, text.length(), dialect, true)).rest();
     }
 
-    private void next() {
-        char c = text.charAt(at);
-        if (c <= ' ' || c == '\uFEFF' || Character.isSpaceChar(c)) {
-            at++;
-        } else if (text.startsWith("--", at) || (c == '#' && dialect == Dialect.MYSQL)) {
-            while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
+    /** The tokens that are left, the last of which is the end. */
+    List<Token> rest() {
+        List<Token> tokens = new ArrayList<>();
+        do {
+            tokens.add(next());
+        } while (previous.kind() != Token.Kind.END);
+        return tokens;
+    }
+
+    Token next() {
+        Token token = scan();
+        if (previous.is(";")) {
+            inCommand = token.kind() != Token.Kind.STRING && COMMANDS.contains(token.value());
+        }
+        previous = token;
+        at = token.end();
+        return token;
+    }
+
+    private Token scan() {
+        while (at < limit) {
+            char c = text.charAt(at);
+            if (c <= ' ' || (c > 127 && isBlank(c))) {
                 at++;
-            }
-        } else if (text.startsWith("/*", at)) {
-            blockComment();
-        } else if (c == '\'' || (c == '"' && dialect.hasCStyleStrings())) {
-            string(at, dialect.hasCStyleStrings());
-        } else if ((c == 'r' || c == 'R') && dialect == Dialect.SPARK && (peek(1) == '\'' || peek(1) == '"')) {
-            string(at + 1, false);
-        } else if (c == '`' || c == '"') {
-            quotedName(c);
-        } else if (isDigit(c) || (c == '.' && isDigit(peek(1)) && !followsName())) {
-            number();
-        } else if (wordEnd(at) > at) {
-            word();
-        } else {
-            symbol(c);
-        }
-    }
-
-    private void blockComment() {
-        int close = text.indexOf("*/", at + 2);
-        if (close < 0) {
-            add(Token.Kind.INVALID, "this comment is never closed", text.length());
-        } else if (peek(2) == '+'
-                && !tokens.isEmpty()
-                && (previous().is("select") || previous().kind() == Token.Kind.HINT)) {
-            add(Token.Kind.HINT, text.substring(at + 3, close).strip(), close + 2);
-        } else {
-            at = close + 2;
-        }
-    }
-
-    private void string(int open, boolean escapes) {
-        char quote = text.charAt(open);
-        StringBuilder value = new StringBuilder();
-        int i = open + 1;
-        while (i < text.length()) {
-            char c = text.charAt(i);
-            if (c == '\\' && escapes && i + 1 < text.length()) {
-                i = StringEscapes.decode(text, i, value);
-            } else if (c != quote) {
-                value.append(c);
-                i++;
-            } else if (doublesQuotes() && i + 1 < text.length() && text.charAt(i + 1) == quote) {
-                value.append(quote);
-                i += 2;
+            } else if (startsLineComment(c)) {
+                at = lineEnd();
+            } else if (c == '/' && peek(1) == '*' && !(inCommand && previous.end() == at)) {
+                int end = commentEnd();
+                if (end < 0) {
+                    return token(Token.Kind.INVALID, "this comment is never closed", limit);
+                }
+                if (peek(2) == '+' && (previous.is("select") || previous.kind() == Token.Kind.HINT)) {
+                    return token(
+                            Token.Kind.HINT, text.substring(at + 3, end - 2).strip(), end);
+                }
+                at = end;
+            } else if (dialect == Dialect.MYSQL
+                    && previous.is(";")
+                    && text.regionMatches(true, at, "delimiter ", 0, 10)) {
+                delimiter =
+                        text.substring(Math.min(at + 10, lineEnd()), lineEnd()).strip();
+                at = lineEnd();
             } else {
-                add(Token.Kind.STRING, value.toString(), i + 1);
-                return;
+                return token(c);
             }
         }
-        add(Token.Kind.INVALID, "this string is never closed", text.length());
+        return new Token(Token.Kind.END, "", limit, limit);
     }
 
-    /** Hive reads {@code 'it''s'} as two strings side by side. */
-    private boolean doublesQuotes() {
-        return dialect != Dialect.HIVE && dialect != Dialect.MAXCOMPUTE;
+    private Token token(char c) {
+        int separator = dialect.isHiveFamily() ? 0 : separatorLength();
+        if (separator > 0) {
+            return token(Token.Kind.SYMBOL, ";", at + separator);
+        }
+        if (quotes.opensAt(at, previous)) {
+            return quotes.read(at);
+        }
+        if (isDigit(c) || (c == '.' && isDigit(peek(1)) && !followsName())) {
+            return number();
+        }
+        int end = wordEnd(at + sigils());
+        return end > at + sigils() ? word(end) : symbol(c);
     }
 
-    private void quotedName(char quote) {
-        String mark = String.valueOf(quote);
-        int close = text.indexOf(quote, at + 1);
-        while (close >= 0 && text.startsWith(mark, close + 1)) {
-            close = text.indexOf(quote, close + 2);
+    /** Invisible characters come along with text that is pasted from a web page. */
+    private static boolean isBlank(char c) {
+        return c == '\uFEFF' || c == '\u200B' || Character.isSpaceChar(c);
+    }
+
+    private boolean startsLineComment(char c) {
+        if (dialect == Dialect.MYSQL) {
+            return c == '#' || (c == '-' && peek(1) == '-' && (!isDigit(peek(2)) || previous.end() != at));
         }
-        if (close < 0) {
-            add(Token.Kind.INVALID, "this quoted name is never closed", text.length());
-        } else {
-            add(Token.Kind.QUOTED_NAME, text.substring(at + 1, close).replace(mark + mark, mark), close + 1);
+        return c == '-' && peek(1) == '-';
+    }
+
+    private int lineEnd() {
+        int end = at;
+        while (end < limit && text.charAt(end) != '\n' && text.charAt(end) != '\r') {
+            end++;
         }
+        return end;
+    }
+
+    /** Where the comment that opens here ends, or -1. Some engines let comments nest. */
+    private int commentEnd() {
+        boolean nests = dialect == Dialect.SPARK || dialect == Dialect.POSTGRES || dialect == Dialect.DUCKDB;
+        int depth = 1;
+        int firstEnd = -1;
+        for (int i = at + 2; i + 1 < limit; i++) {
+            if (text.startsWith("*/", i)) {
+                i++;
+                depth--;
+                firstEnd = firstEnd < 0 ? i + 1 : firstEnd;
+                if (depth == 0) {
+                    return i + 1;
+                }
+            } else if (nests && text.startsWith("/*", i) && !text.startsWith("+", i + 2)) {
+                i++;
+                depth++;
+            }
+        }
+        return firstEnd;
+    }
+
+    /** Clients end a statement at their own delimiter, or at a line that holds only {@code GO} or {@code /}. */
+    private int separatorLength() {
+        if (!delimiter.isEmpty() && text.startsWith(delimiter, at)) {
+            return delimiter.length();
+        }
+        if (dialect.isRunnable() || (at > 0 && text.charAt(at - 1) != '\n' && !previous.is(";"))) {
+            return 0;
+        }
+        int length = peek(0) == '/' ? 1 : text.regionMatches(true, at, "go", 0, 2) ? 2 : 0;
+        int end = at + length;
+        while (length > 0 && end < limit && text.charAt(end) == ' ') {
+            end++;
+        }
+        return end >= limit || text.charAt(end) < ' ' ? length : 0;
+    }
+
+    /** The marks that begin a variable's name or a temporary table's: {@code @v}, {@code @@v}, {@code #t}. */
+    private int sigils() {
+        char c = peek(0);
+        boolean marked = (c == '@' && dialect != Dialect.POSTGRES) || (c == '#' && dialect == Dialect.ANSI);
+        return !marked ? 0 : peek(1) == c ? 2 : 1;
     }
 
     /** Hive lets a name start with digits, as in {@code 7d_sales}. */
-    private void number() {
-        Matcher number = NUMBER.matcher(text).region(at, text.length());
-        int end = number.lookingAt() ? number.end() : at + 1;
-        if (isDigit(text.charAt(at)) && (followsName() || (wordEnd(end) > end && wordEnd(at) > end))) {
-            word();
-        } else {
-            add(Token.Kind.NUMBER, text.substring(at, end), end);
+    private Token number() {
+        int end = digitsEnd(at);
+        if (charAt(end) == '.') {
+            end = digitsEnd(end + 1);
         }
+        int exponent = end + (charAt(end + 1) == '-' || charAt(end + 1) == '+' ? 2 : 1);
+        if (Character.toLowerCase(charAt(end)) == 'e' && isDigit(charAt(exponent))) {
+            end = digitsEnd(exponent);
+        }
+        end += text.regionMatches(true, end, "bd", 0, 2) ? 2 : "lsydfLSYDF".indexOf(charAt(end)) >= 0 ? 1 : 0;
+        if (isDigit(peek(0)) && (followsName() || (wordEnd(end) > end && wordEnd(at) > end))) {
+            return word(wordEnd(at));
+        }
+        return token(Token.Kind.NUMBER, text.substring(at, end), end);
     }
 
-    private void word() {
-        int end = wordEnd(at);
-        String word = text.substring(at, end);
-        boolean parameter = word.contains("${")
-                && word.replaceAll("\\$\\{[^}]*}+", "").chars().allMatch(Lexer::isDigit);
-        add(parameter ? Token.Kind.PARAMETER : Token.Kind.WORD, parameter ? word : word.toLowerCase(Locale.ROOT), end);
+    private int digitsEnd(int from) {
+        int end = from;
+        while (isDigit(charAt(end))) {
+            end++;
+        }
+        return end;
+    }
+
+    private Token word(int end) {
+        String word = words.lowerCase(text, at, end);
+        if (word.indexOf('$') < 0 || !isParameter(end)) {
+            return token(Token.Kind.WORD, word, end);
+        }
+        return token(Token.Kind.PARAMETER, text.substring(at, end), end);
+    }
+
+    /** Whether the word holds nothing but parameters and digits. */
+    private boolean isParameter(int end) {
+        for (int i = at; i < end; i = Math.max(i + 1, parameterEnd(i))) {
+            if (!isDigit(text.charAt(i)) && parameterEnd(i) == i) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private int wordEnd(int from) {
         int i = from;
-        while (i < text.length()) {
+        while (i < limit) {
             char c = text.charAt(i);
-            int close = c == '$' ? parameterEnd(i) : i;
-            if (close > i) {
-                i = close;
-            } else if (c == '_' || Character.isLetterOrDigit(c) || (c == '$' && i > from)) {
+            if ((c >= 'a' && c <= 'z') || c == '_' || Character.isLetterOrDigit(c)) {
+                i++;
+            } else if (c == '$' && parameterEnd(i) > i) {
+                i = parameterEnd(i);
+            } else if (i > from && isInnerMark(c) && (delimiter.isEmpty() || !text.startsWith(delimiter, i))) {
                 i++;
             } else {
                 break;
@@ -148,13 +232,18 @@ final class Lexer {
         return i;
     }
 
+    private boolean isInnerMark(char c) {
+        return c == '$' || ((c == '#' || c == '@') && dialect == Dialect.ORACLE);
+    }
+
     /** Where the {@code ${...}} at this offset ends, or the offset itself if there is none. */
     private int parameterEnd(int from) {
         if (!text.startsWith("${", from)) {
             return from;
         }
         int depth = 0;
-        for (int i = from + 1; i < text.length() && text.charAt(i) != '\n'; i++) {
+        int farthest = Math.min(limit, from + Parser.MAX_NESTING);
+        for (int i = from + 1; i < farthest && text.charAt(i) != '\n'; i++) {
             depth += text.charAt(i) == '{' ? 1 : text.charAt(i) == '}' ? -1 : 0;
             if (depth == 0) {
                 return i + 1;
@@ -163,52 +252,45 @@ final class Lexer {
         return from;
     }
 
-    private void symbol(char c) {
-        for (String symbol : LONG_SYMBOLS) {
-            if (text.startsWith(symbol, at)) {
-                add(Token.Kind.SYMBOL, symbol, at + symbol.length());
-                return;
+    private Token symbol(char c) {
+        for (int i = 0; c != ',' && i < LONG_SYMBOLS.length; i++) {
+            String symbol = LONG_SYMBOLS[i];
+            if (symbol.charAt(0) == c && text.startsWith(symbol, at) && at + symbol.length() <= limit) {
+                return token(Token.Kind.SYMBOL, symbol, at + symbol.length());
             }
         }
-        int wide = FULL_WIDTH.indexOf(c);
         if (SYMBOLS.indexOf(c) >= 0) {
-            add(Token.Kind.SYMBOL, String.valueOf(c), at + 1);
-        } else if (wide >= 0) {
-            add(
-                    Token.Kind.INVALID,
-                    "`" + c + "` is a full-width character; SQL needs `" + HALF_WIDTH.charAt(wide) + "`",
-                    at + 1);
-        } else {
-            String character = Character.toString(text.codePointAt(at));
-            add(Token.Kind.INVALID, "unexpected character `" + character + "`", at + character.length());
+            return token(Token.Kind.SYMBOL, words.lowerCase(text, at, at + 1), at + 1);
         }
+        int wide = FULL_WIDTH.indexOf(c);
+        String character = Character.toString(text.codePointAt(at));
+        String problem = wide >= 0
+                ? "`" + c + "` is a full-width character; SQL needs `" + HALF_WIDTH.charAt(wide) + "`"
+                : "unexpected character `" + character + "`";
+        return token(Token.Kind.INVALID, problem, at + character.length());
     }
 
     /** Whether a dot or a digit here goes on with a dotted name, as in {@code t.1d}. */
     private boolean followsName() {
-        if (tokens.isEmpty() || previous().end() != at) {
-            return false;
-        }
-        Token last = previous();
-        return last.is(".")
-                || last.kind() == Token.Kind.QUOTED_NAME
-                || (last.kind() == Token.Kind.WORD && !Keywords.isReserved(last.value()));
-    }
-
-    private Token previous() {
-        return tokens.get(tokens.size() - 1);
+        return previous.end() == at
+                && (previous.is(".")
+                        || previous.kind() == Token.Kind.QUOTED_NAME
+                        || (previous.kind() == Token.Kind.WORD && !Keywords.isReserved(previous.value())));
     }
 
     private char peek(int ahead) {
-        return at + ahead < text.length() ? text.charAt(at + ahead) : '\0';
+        return charAt(at + ahead);
     }
 
-    private static boolean isDigit(int c) {
+    private char charAt(int offset) {
+        return offset < limit ? text.charAt(offset) : '\0';
+    }
+
+    private static boolean isDigit(char c) {
         return c >= '0' && c <= '9';
     }
 
-    private void add(Token.Kind kind, String value, int end) {
-        tokens.add(new Token(kind, value, at, end));
-        at = end;
+    private Token token(Token.Kind kind, String value, int end) {
+        return new Token(kind, value, at, Math.min(end, limit));
     }
 }

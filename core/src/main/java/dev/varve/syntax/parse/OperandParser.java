@@ -1,104 +1,173 @@
 package dev.varve.syntax.parse;
 
+import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.Query;
-import dev.varve.syntax.tree.SortKey;
-import dev.varve.syntax.tree.Window;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
-/** What operators work on: literals, names, calls, CASE, CAST and parentheses. */
+/** What operators work on: literals, names, CASE, CAST and parentheses. */
 final class OperandParser {
     private static final Set<String> BARE_CALLS =
             Keywords.words("current_date current_timestamp current_user localtimestamp");
-    private static final Set<String> TYPED_LITERALS = Keywords.words("date timestamp datetime timestamp_ntz");
-    private static final Set<String> UNITS =
-            Keywords.words("year quarter month week day hour minute second millisecond microsecond");
-    private static final Set<String> KEYWORD_CALLS = Keywords.words("extract trim substring substr position overlay");
-    private static final Set<String> TRIM_SIDES = Keywords.words("both leading trailing");
-    private static final Set<String> ARGUMENT_WORDS = Keywords.words("from for in placing");
+    private static final Set<String> OTHER_CLOCKS = Keywords.words("current_time localtime");
+    private static final Set<String> TYPED_LITERALS = Keywords.words(
+            "date timestamp datetime timestamp_ntz timestamp_ltz timestamptz timestamplocaltz time decimal json");
+    private static final Set<String> STAR_CHANGES = Keywords.words("replace rename");
 
     private final Cursor in;
     private final QueryParser queries;
     private final ExprParser exprs;
+    private final CallParser calls;
+    private final IntervalParser intervals;
 
     OperandParser(Cursor in, QueryParser queries, ExprParser exprs) {
         this.in = in;
         this.queries = queries;
         this.exprs = exprs;
+        this.calls = new CallParser(in, queries, exprs);
+        this.intervals = new IntervalParser(in, this);
+    }
+
+    IntervalParser intervals() {
+        return intervals;
+    }
+
+    Expr.Call plainCall() {
+        int start = in.mark();
+        List<Name> name = in.tableRef().parts();
+        if (calls.call(name, start) instanceof Expr.Call call) {
+            return call;
+        }
+        throw in.error("syntax", "this function cannot stand in a FROM clause");
     }
 
     Expr operand() {
         int start = in.mark();
         Expr result = primary(start);
-        while (true) {
-            if (in.accept("[")) {
-                Expr index = exprs.expr();
-                in.expect("]");
-                result = new Expr.Index(in.since(start), result, index);
-            } else if (in.accept(".")) {
-                Name name = in.anyName();
-                result = new Expr.Member(in.since(start), result, name);
-            } else if (in.accept("::")) {
-                DataType type = new TypeParser(in).type();
-                result = new Expr.Cast(in.since(start), result, type, false);
-            } else {
-                return result;
-            }
+        for (Expr longer = suffixed(result, start); longer != result; longer = suffixed(result, start)) {
+            in.depth().link();
+            result = longer;
         }
+        return result;
     }
 
-    Expr.Call plainCall() {
-        int start = in.mark();
-        return call(in.tableRef().parts(), start);
+    /** The value with one more suffix, or the value itself if none follows. */
+    private Expr suffixed(Expr value, int start) {
+        if (in.is(Token.Kind.WORD)) {
+            if (in.accept("at", "time", "zone")
+                    || (in.is("collate") && !in.peek(1).is(",") && in.accept("collate"))) {
+                boolean zone = in.peek(-1).is("zone");
+                Expr argument = primary(in.mark());
+                return zone
+                        ? new Expr.Opaque(in.since(start), "AT TIME ZONE", List.of(value, argument))
+                        : new Expr.Opaque(in.since(start), "COLLATE", List.of(value));
+            }
+        } else if (in.accept("[")) {
+            return index(value, start);
+        } else if (in.accept(".")) {
+            if (in.drop("*")) {
+                return value;
+            }
+            Name name = in.anyName();
+            return new Expr.Member(in.since(start), value, name);
+        } else if (in.accept("::")) {
+            DataType type = new TypeParser(in).type();
+            return new Expr.Cast(in.since(start), value, type, false);
+        } else if (in.is(":") && in.isAttached() && atPathKey()) {
+            in.next();
+            in.next();
+            return new Expr.Opaque(in.since(start), "a JSON path", List.of(value));
+        }
+        return value;
+    }
+
+    private boolean atPathKey() {
+        return (in.dialect() == Dialect.SPARK || in.dialect() == Dialect.ANSI)
+                && (in.peek(1).kind() == Token.Kind.WORD || in.peek(1).kind() == Token.Kind.QUOTED_NAME);
+    }
+
+    private Expr index(Expr base, int start) {
+        List<Expr> parts = new ArrayList<>(List.of(base));
+        boolean slice = false;
+        while (!in.is("]") || parts.size() == 1 && !slice) {
+            if (!in.dialect().isHiveFamily() && in.accept(":")) {
+                slice = true;
+            } else if (parts.size() == 1 || in.peek(-1).is(":")) {
+                parts.add(exprs.expr());
+            } else {
+                break;
+            }
+        }
+        in.expect("]");
+        return slice
+                ? new Expr.Opaque(in.since(start), "a slice", List.copyOf(parts))
+                : new Expr.Index(in.since(start), base, parts.get(1));
     }
 
     private Expr primary(int start) {
         Token token = in.peek();
-        if (token.kind() == Token.Kind.STRING) {
-            return literal(Expr.Literal.Kind.STRING, in.string(), start);
-        }
-        if (token.kind() == Token.Kind.NUMBER) {
-            return literal(Expr.Literal.Kind.NUMBER, in.next().value(), start);
-        }
-        if (token.kind() == Token.Kind.PARAMETER
-                && !in.peek(1).is(".")
-                && !in.peek(1).is("(")) {
-            return new Expr.Parameter(in.span(in.next()), token.value());
-        }
-        if (in.accept("null")) {
-            return literal(Expr.Literal.Kind.NULL, "null", start);
-        }
-        if (in.accept("true") || in.accept("false")) {
-            return literal(Expr.Literal.Kind.BOOLEAN, token.value(), start);
+        return switch (token.kind()) {
+            case STRING -> literal(Expr.Literal.Kind.STRING, in.string(), start);
+            case NUMBER -> literal(Expr.Literal.Kind.NUMBER, in.next().value(), start);
+            case PARAMETER ->
+                in.peek(1).is(".") || in.peek(1).is("(")
+                        ? named(start)
+                        : new Expr.Parameter(in.span(in.next()), token.value());
+            case QUOTED_NAME -> named(start);
+            case WORD -> word(token, start);
+            case SYMBOL -> symbol(start);
+            case HINT, INVALID, END -> throw in.expected("an expression");
+        };
+    }
+
+    private Expr symbol(int start) {
+        if (in.is("(")) {
+            return parentheses(start);
         }
         if (in.accept("*")) {
             return star(List.of(), start);
         }
-        if (in.accept("case")) {
-            return caseOf(start);
+        boolean marker = (in.is(":") && in.peek(1).kind() == Token.Kind.WORD)
+                || (in.is("$") && in.peek(1).kind() == Token.Kind.NUMBER);
+        if (marker || in.is("?")) {
+            in.reset(start + (marker ? 2 : 1));
+            return new Expr.Opaque(in.since(start), "a bind variable", List.of());
         }
-        if (in.is("(")) {
-            return parentheses(start);
+        if ((in.is("[") || in.is("{"))
+                && (!in.dialect().isHiveFamily() || in.dialect() == Dialect.SPARK && in.is("["))) {
+            return collection(start);
         }
-        if (in.accept("cast", "(") || in.accept("try_cast", "(")) {
-            Expr value = exprs.expr();
-            in.expect("as");
-            DataType type = new TypeParser(in).type();
-            in.expect(")");
-            return new Expr.Cast(in.since(start), value, type, token.is("try_cast"));
+        throw in.expected("an expression");
+    }
+
+    private Expr word(Token token, int start) {
+        Token next = in.peek(1);
+        if (next.is(".") && in.atName()) {
+            return named(start);
         }
-        if (in.isAnyOf(TYPED_LITERALS) && in.peek(1).kind() == Token.Kind.STRING) {
-            DataType type = new TypeParser(in).type();
-            Expr value = primary(in.mark());
-            return new Expr.Cast(in.since(start), value, type, false);
+        switch (token.value()) {
+            case "null" -> {
+                return literal(Expr.Literal.Kind.NULL, in.next().value(), start);
+            }
+            case "true", "false" -> {
+                return literal(Expr.Literal.Kind.BOOLEAN, in.next().value(), start);
+            }
+            case "case" -> {
+                return caseOf(start);
+            }
+            default -> {
+                return next.is("(") ? beforeParenthesis(token, start) : bare(token, next, start);
+            }
         }
-        if (in.isAnyOf(BARE_CALLS) && !in.peek(1).is("(")) {
-            return new Expr.Call(in.span(in.next()), token.value(), List.of(), Expr.Call.Modifiers.NONE);
+    }
+
+    private Expr beforeParenthesis(Token word, int start) {
+        if (word.is("cast") || word.is("try_cast") || word.is("safe_cast")) {
+            return cast(start);
         }
         if (in.accept("exists")) {
             if (queries.atSubquery()) {
@@ -107,14 +176,73 @@ final class OperandParser {
             }
             in.reset(start);
         }
-        if (atInterval()) {
-            return interval(start);
+        if (intervals.isNext()) {
+            return intervals.interval(start);
         }
-        if (in.isAnyOf(KEYWORD_CALLS) && in.peek(1).is("(") && hasArgumentWords()) {
-            return keywordCall(start);
+        // `like(a, b)`, `insert(s, 1, 2, t)` and the like are functions too.
+        boolean function = word.is("like") || (word.is("insert") && in.dialect() == Dialect.MYSQL);
+        return function ? calls.call(List.of(in.anyName()), start) : named(start);
+    }
+
+    private Expr bare(Token word, Token next, int start) {
+        if (next.kind() == Token.Kind.STRING && word.isAnyOf(TYPED_LITERALS)) {
+            DataType type = new TypeParser(in).type();
+            Expr value = primary(in.mark());
+            return new Expr.Cast(in.since(start), value, type, false);
         }
-        if (!in.atName()) {
-            throw in.expected("an expression");
+        if (isEncodedLiteral(word, next)) {
+            do {
+                in.next();
+            } while (in.isAttached()
+                    && !in.is(",")
+                    && !in.is(")")
+                    && !in.is(Token.Kind.STRING)
+                    && !in.atStatementEnd());
+            if (word.value().startsWith("_") || in.is(Token.Kind.STRING)) {
+                in.next();
+            }
+            return new Expr.Opaque(in.since(start), "an encoded literal", List.of());
+        }
+        if (word.isAnyOf(BARE_CALLS)) {
+            return new Expr.Call(in.span(in.next()), word.value(), List.of(), Expr.Call.Modifiers.NONE);
+        }
+        if (intervals.isNext()) {
+            return intervals.interval(start);
+        }
+        return in.dialect().isHiveFamily() ? named(start) : foreign(word, next, start);
+    }
+
+    /** {@code X'1F'}, {@code B'01'}, {@code _utf8 'x'} and {@code 0x1F}. */
+    private boolean isEncodedLiteral(Token word, Token next) {
+        String text = word.value();
+        char first = text.charAt(0);
+        if (first == '_') {
+            return text.startsWith("_utf")
+                    || text.startsWith("_latin")
+                    || text.equals("_binary") && next.kind() == Token.Kind.STRING;
+        }
+        return first == '0'
+                ? text.startsWith("0x") && in.dialect() != Dialect.SPARK
+                : (word.is("x") || word.is("b")) && next.kind() == Token.Kind.STRING && next.start() == word.end();
+    }
+
+    private Expr foreign(Token word, Token next, int start) {
+        if (word.isAnyOf(OTHER_CLOCKS)) {
+            return new Expr.Opaque(in.span(in.next()), "the time of day", List.of());
+        }
+        if (word.is("array") && next.is("[")) {
+            in.next();
+            return collection(start);
+        }
+        boolean prefix =
+                word.is("prior") ? !in.dialect().isRunnable() : word.is("binary") && in.dialect() == Dialect.MYSQL;
+        if (prefix
+                && (next.kind() == Token.Kind.STRING
+                        || next.kind() == Token.Kind.WORD && !Keywords.isReserved(next.value()))) {
+            in.next();
+            int beside = in.depth().enter();
+            Expr operand = in.depth().leave(beside, operand());
+            return new Expr.Opaque(in.since(start), word.value(), List.of(operand));
         }
         return named(start);
     }
@@ -124,123 +252,80 @@ final class OperandParser {
     }
 
     private Expr named(int start) {
-        List<Name> parts = new ArrayList<>(List.of(in.name()));
-        while (in.accept(".")) {
-            if (in.accept("*")) {
-                return star(List.copyOf(parts), start);
+        if (!in.atName()) {
+            throw in.expected("an expression");
+        }
+        Name first = in.anyName();
+        List<Name> parts = List.of(first);
+        if (in.is(".")) {
+            List<Name> dotted = new ArrayList<>(parts);
+            while (in.accept(".")) {
+                if (in.accept("*")) {
+                    return star(List.copyOf(dotted), start);
+                }
+                dotted.add(in.anyName());
             }
-            parts.add(in.anyName());
+            parts = List.copyOf(dotted);
         }
-        if (!in.is("(")) {
-            return new Expr.Column(in.since(start), List.copyOf(parts));
+        if (in.is("(") && !in.drop("(", "+", ")")) {
+            return calls.call(parts, start);
         }
-        Expr.Call call = call(parts, start);
-        if (!in.accept("over")) {
-            return call;
-        }
-        Window window = new WindowParser(in, exprs).window();
-        return new Expr.Over(in.since(start), call, window);
+        return new Expr.Column(parts.size() == 1 ? first.span() : in.since(start), parts);
     }
 
     private Expr star(List<Name> qualifier, int start) {
-        boolean except =
-                (in.is("except", "(") || in.is("exclude", "(")) && !in.peek(2).is("select");
-        if (except) {
+        List<Name> except = new ArrayList<>(0);
+        if ((in.is("except", "(") && !in.peek(2).is("select") && !in.peek(2).is("(")) || in.is("exclude", "(")) {
             in.next();
+            for (List<Name> parts : in.parenthesised(() -> in.tableRef().parts())) {
+                // Of `a.b`, only the binder could say whether it is a table's column or a struct's member.
+                if (parts.size() > 1) {
+                    in.approximate();
+                }
+                except.add(parts.get(parts.size() - 1));
+            }
+        } else if (in.dialect() == Dialect.DUCKDB && in.accept("exclude")) {
+            except.add(in.name());
         }
-        List<Name> left = except ? in.parenthesised(() -> in.tableRef().last()) : List.of();
-        return new Expr.Star(in.since(start), qualifier, left);
-    }
-
-    private Expr.Call call(List<Name> name, int start) {
-        in.expect("(");
-        boolean distinct = !in.accept("all") && in.accept("distinct");
-        List<Expr> arguments = in.is(")") ? List.of() : in.list(this::argument);
-        boolean ignoreNulls = ignoreNulls();
-        List<SortKey> order = in.accept("order", "by") ? in.list(exprs::sortKey) : List.of();
-        in.expect(")");
-        if (in.accept("within", "group", "(", "order", "by")) {
-            order = in.list(exprs::sortKey);
-            in.expect(")");
-        }
-        Expr filter = null;
-        if (in.accept("filter", "(", "where")) {
-            filter = exprs.expr();
-            in.expect(")");
-        }
-        ignoreNulls |= ignoreNulls();
-        String function = name.size() == 1
-                ? name.get(0).key()
-                : name.stream().map(Name::key).collect(Collectors.joining("."));
-        return new Expr.Call(
-                in.since(start), function, arguments, new Expr.Call.Modifiers(distinct, ignoreNulls, order, filter));
-    }
-
-    private boolean ignoreNulls() {
-        return !in.accept("respect", "nulls") && in.accept("ignore", "nulls");
-    }
-
-    private Expr argument() {
-        int start = in.mark();
-        if (atLambda()) {
-            List<Name> parameters = in.is("(") ? in.parenthesised(in::name) : List.of(in.name());
-            in.expect("->");
-            Expr body = exprs.expr();
-            return new Expr.Lambda(in.since(start), parameters, body);
-        }
-        if (in.is("select") || in.is("with")) {
-            Query query = queries.query();
-            return new Expr.Subquery(in.since(start).rewritten(), query);
-        }
-        Expr argument = exprs.expr();
-        if (in.accept("as")) {
-            in.anyName();
-            return new Expr.Opaque(in.since(start), "a named argument", List.of(argument));
-        }
-        return argument;
-    }
-
-    private boolean atLambda() {
-        if (!in.dialect().isHiveFamily()) {
-            return false;
-        }
-        if (!in.is("(")) {
-            return in.peek(1).is("->");
-        }
-        int ahead = 1;
-        while (in.peek(ahead).kind() == Token.Kind.WORD && in.peek(ahead + 1).is(",")) {
-            ahead += 2;
-        }
-        return in.peek(ahead + 1).is(")") && in.peek(ahead + 2).is("->");
-    }
-
-    /** Whether a word, rather than a comma or the closing parenthesis, ends the call's first argument. */
-    private boolean hasArgumentWords() {
-        int start = in.mark();
-        in.reset(start + 2);
-        while (!in.isAnyOf(ARGUMENT_WORDS) && !in.is(",") && !in.is(")") && !in.is("case") && !in.atStatementEnd()) {
+        while (in.peek(1).is("(") && in.acceptAnyOf(STAR_CHANGES)) {
+            in.approximate();
             in.skip();
         }
-        boolean found = in.isAnyOf(ARGUMENT_WORDS);
-        in.reset(start);
-        return found;
+        return new Expr.Star(in.since(start), qualifier, List.copyOf(except));
     }
 
-    private Expr keywordCall(int start) {
-        String name = in.next().value();
+    private Expr cast(int start) {
+        boolean isTry = !in.next().is("cast");
         in.expect("(");
-        List<String> words = new ArrayList<>();
-        List<Expr> arguments = new ArrayList<>();
-        String before = name.equals("extract") || (name.equals("trim") && in.isAnyOf(TRIM_SIDES))
-                ? in.next().value()
-                : "";
-        do {
-            words.add(in.isAnyOf(ARGUMENT_WORDS) ? (before + " " + in.next().value()).strip() : before);
-            arguments.add(in.nested(exprs::value));
-            before = "";
-        } while (in.isAnyOf(ARGUMENT_WORDS));
+        Expr value = exprs.expr();
+        in.expect("as");
+        DataType type = new TypeParser(in).type();
+        boolean formatted = in.accept("format");
+        if (formatted) {
+            in.string();
+        }
         in.expect(")");
-        return new Expr.KeywordCall(in.since(start), name, List.copyOf(words), List.copyOf(arguments));
+        return formatted
+                ? new Expr.Opaque(in.since(start), "CAST with a FORMAT", List.of(value))
+                : new Expr.Cast(in.since(start), value, type, isTry);
+    }
+
+    /** {@code [a, b]} or <code>{'k': v}</code>. */
+    private Expr collection(int start) {
+        String close = in.next().is("[") ? "]" : "}";
+        List<Expr> items = new ArrayList<>();
+        while (!in.is(close)) {
+            if (close.equals("}")) {
+                in.next();
+                in.expect(":");
+            }
+            items.add(exprs.expr());
+            if (!in.accept(",")) {
+                break;
+            }
+        }
+        in.expect(close);
+        return new Expr.Opaque(in.since(start), "a collection literal", List.copyOf(items));
     }
 
     private Expr parentheses(int start) {
@@ -248,11 +333,20 @@ final class OperandParser {
             Query query = queries.subquery();
             return new Expr.Subquery(in.since(start), query);
         }
-        List<Expr> items = in.parenthesised(exprs::expr);
-        return items.size() == 1 ? items.get(0) : new Expr.Row(in.since(start), items);
+        in.expect("(");
+        List<Expr> items = in.is(")") ? List.of() : calls.arguments();
+        in.expect(")");
+        if (items.size() != 1) {
+            return new Expr.Row(in.since(start), items);
+        }
+        // The printer cannot know that text needs its parentheses.
+        return items.get(0) instanceof Expr.Opaque text
+                ? new Expr.Opaque(in.since(start), text.what(), text.operands())
+                : items.get(0);
     }
 
     private Expr caseOf(int start) {
+        in.expect("case");
         Expr operand = in.is("when") ? null : exprs.expr();
         List<Expr.Case.When> branches = new ArrayList<>();
         do {
@@ -264,39 +358,5 @@ final class OperandParser {
         Expr otherwise = in.accept("else") ? exprs.expr() : null;
         in.expect("end");
         return new Expr.Case(in.since(start), operand, List.copyOf(branches), otherwise);
-    }
-
-    /** {@code interval} is also a common column name. */
-    private boolean atInterval() {
-        if (!in.is("interval")) {
-            return false;
-        }
-        Token.Kind next = in.peek(1).kind();
-        return next == Token.Kind.STRING
-                || next == Token.Kind.NUMBER
-                || in.peek(1).is("(")
-                || isUnit(in.peek(2))
-                || (in.peek(1).is("-") && isUnit(in.peek(3)));
-    }
-
-    private Expr interval(int start) {
-        in.expect("interval");
-        Expr value = in.nested(() -> in.is("-") ? exprs.value() : operand());
-        String unit = isUnit(in.peek()) ? singular(in.next()) : "";
-        if (in.is("to") && isUnit(in.peek(1))) {
-            in.next();
-            unit += " to " + singular(in.next());
-        }
-        return new Expr.Interval(in.since(start), value, unit);
-    }
-
-    private static boolean isUnit(Token token) {
-        return token.kind() == Token.Kind.WORD && UNITS.contains(singular(token));
-    }
-
-    private static String singular(Token unit) {
-        return unit.value().endsWith("s")
-                ? unit.value().substring(0, unit.value().length() - 1)
-                : unit.value();
     }
 }

@@ -20,6 +20,15 @@ public record ParsedScript(Script script, List<Statement> statements) {
         return List.copyOf(parsed);
     }
 
+    /** The statements, with those that are held as text replaced by their {@linkplain Parser#readings readings}. */
+    public List<Statement> readings() {
+        List<Statement> readings = new ArrayList<>();
+        for (Statement statement : statements) {
+            readings.addAll(Parser.readings(statement, dialect()));
+        }
+        return readings;
+    }
+
     public Dialect dialect() {
         return script.dialect();
     }

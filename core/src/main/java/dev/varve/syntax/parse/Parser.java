@@ -1,7 +1,9 @@
 package dev.varve.syntax.parse;
 
+import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.SourceFile;
+import dev.varve.source.Span;
 import dev.varve.source.VarveException;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
@@ -16,48 +18,67 @@ import java.util.function.Function;
 public final class Parser {
     public static final int MAX_NESTING = 2000;
 
+    /** Of operators in a row, other than AND and OR, of which there may be any number. */
+    public static final int MAX_CHAIN = 20_000;
+
+    public static final int MAX_JOINS = 1000;
+
     private Parser() {}
 
-    /** Every statement of the file. One that does not parse is {@link Statement.Unparsed}, and the rest go on. */
+    /**
+     * Every statement of the file. One that does not parse is {@link Statement.Unparsed}, and the rest go on. One that
+     * says more than the tree can hold is {@link Statement.Other}, so that it only ever runs as it was written.
+     */
     public static List<Statement> script(SourceFile file, Dialect dialect) {
-        Cursor in = new Cursor(file, dialect);
+        Cursor in = new Cursor(file.all(), dialect);
         StatementParser parser = new StatementParser(in);
         List<Statement> statements = new ArrayList<>();
         while (!in.is(Token.Kind.END)) {
             if (in.accept(";")) {
                 continue;
             }
-            int start = in.mark();
+            in.forgetTaken();
             try {
-                Statement statement = parser.statement();
-                if (!in.atStatementEnd()) {
-                    throw in.expected("the end of the statement");
-                }
-                statements.add(statement);
+                statements.add(parser.whole());
             } catch (SyntaxError error) {
                 in.skipToStatementEnd();
-                statements.add(new Statement.Unparsed(in.since(start), error.diagnostic()));
+                Span span = in.since(0);
+                statements.add(new Statement.Unparsed(span, Repairs.explain(span, error.diagnostic(), dialect)));
             }
         }
         return List.copyOf(statements);
     }
 
-    /** What a statement does, in terms of the tree. */
+    /**
+     * What a statement does to tables, as near as the tree can say: for {@code COPY}, a load; for a procedure, the
+     * statements inside; for most, the statement itself. They are for tracing and checking, never for running.
+     */
     public static List<Statement> readings(Statement statement, Dialect dialect) {
-        return List.of(statement);
+        if (!(statement instanceof Statement.Other || statement instanceof Statement.Alter)
+                || !statement.span().isKnown()) {
+            return List.of(statement);
+        }
+        List<Statement> found = new Readings(new Cursor(statement.span(), dialect)).all();
+        return found.isEmpty() ? List.of(statement) : found;
+    }
+
+    /** An insert's words from INSERT up to its query, as written. The tree holds only the path. */
+    public static String directoryClause(Statement.InsertDirectory insert, Dialect dialect) {
+        return InsertParser.directoryClause(new Cursor(insert.span(), dialect));
     }
 
     /** One statement, which must parse. */
     public static Statement statement(String sql, Dialect dialect) {
-        return whole(new SourceFile("SQL", sql), dialect, in -> new StatementParser(in).statement());
+        return whole(new SourceFile("SQL", sql), dialect, in -> new StatementParser(in).whole());
     }
 
     public static Query query(String sql, Dialect dialect) {
-        return whole(new SourceFile("SQL", sql), dialect, in -> new QueryParser(in).query());
+        return whole(new SourceFile("SQL", sql), dialect, in -> exact(in, new QueryParser(in).query()));
     }
 
     public static Expr expression(SourceFile text, Dialect dialect) {
-        return whole(text, dialect, in -> new QueryParser(in).expressions().expr());
+        return whole(
+                text, dialect, in -> exact(in, new QueryParser(in).expressions().expr()));
     }
 
     public static TableRef tableName(SourceFile text, Dialect dialect) {
@@ -68,8 +89,16 @@ public final class Parser {
         return whole(new SourceFile("type", text), dialect, in -> new TypeParser(in).type());
     }
 
+    private static <T> T exact(Cursor in, T parsed) {
+        if (in.isApproximate()) {
+            throw new VarveException(Diagnostic.error("syntax", "Varve cannot rewrite this SQL without changing it")
+                    .at(in.since(0)));
+        }
+        return parsed;
+    }
+
     private static <T> T whole(SourceFile text, Dialect dialect, Function<Cursor, T> rule) {
-        Cursor in = new Cursor(text, dialect);
+        Cursor in = new Cursor(text.all(), dialect);
         try {
             T result = rule.apply(in);
             in.accept(";");

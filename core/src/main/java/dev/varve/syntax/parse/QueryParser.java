@@ -4,36 +4,34 @@ import dev.varve.source.Dialect;
 import dev.varve.source.Span;
 import dev.varve.syntax.tree.Alias;
 import dev.varve.syntax.tree.Expr;
-import dev.varve.syntax.tree.GroupBy;
-import dev.varve.syntax.tree.Hint;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Relation;
 import dev.varve.syntax.tree.SelectItem;
 import dev.varve.syntax.tree.SortKey;
 import dev.varve.syntax.tree.TableRef;
-import dev.varve.syntax.tree.Window;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** SELECT and what is built from it. */
+/** What is built from SELECT blocks: WITH, set operations, ORDER BY and LIMIT. */
 final class QueryParser {
     private static final Set<String> STARTS = Keywords.words("select with values from");
-    private static final Set<String> CONTINUES = Keywords.words("union except minus intersect order limit");
-    private static final Set<String> ENDS_TRANSFORM =
-            Keywords.words("from where insert cluster distribute sort order union limit");
+    private static final Set<String> CONTINUES =
+            Keywords.words("union except minus intersect order limit cluster distribute sort");
 
     private final Cursor in;
     private final ExprParser exprs;
     private final RelationParser relations;
+    private final SelectParser selects;
 
     QueryParser(Cursor in) {
         this.in = in;
         this.exprs = new ExprParser(in, this);
         this.relations = new RelationParser(in, this, exprs);
+        this.selects = new SelectParser(in, exprs, relations);
     }
 
     ExprParser expressions() {
@@ -44,26 +42,46 @@ final class QueryParser {
         return relations;
     }
 
+    SelectItem item() {
+        return selects.item();
+    }
+
+    /** The table of a {@code SELECT ... INTO} that was read since this was last asked. */
+    Optional<TableRef> takeInto() {
+        return selects.takeInto();
+    }
+
+    void readIntoAsVariables() {
+        selects.readIntoAsVariables();
+    }
+
     /** Whether a parenthesis that holds just a query comes next, as opposed to {@code ((select 1) + 2)} or a join. */
     boolean atSubquery() {
-        int start = in.mark();
         int opened = 0;
-        while (opened <= Parser.MAX_NESTING && in.accept("(")) {
+        while (opened <= Parser.MAX_NESTING && in.peek(opened).is("(")) {
             opened++;
         }
-        boolean query = opened > 0 && in.isAnyOf(STARTS);
-        if (query && opened > 1) {
-            in.reset(start + opened - 1);
+        if (opened == 0 || !startsQuery(opened)) {
+            return false;
+        }
+        int start = in.mark();
+        boolean query = true;
+        for (int level = opened - 1; query && level > 0; level--) {
+            in.reset(start + level);
             in.skip();
-            for (int level = opened - 1; query && level > 0; level--) {
-                query = in.is(")") || in.isAnyOf(CONTINUES);
-                while (query && level > 1 && !in.atStatementEnd() && !in.accept(")")) {
-                    in.skip();
-                }
-            }
+            query = in.is(")") || in.isAnyOf(CONTINUES);
         }
         in.reset(start);
         return query;
+    }
+
+    private boolean startsQuery(int ahead) {
+        Token first = in.peek(ahead);
+        if (first.is("values")) {
+            Token next = in.peek(ahead + 1);
+            return next.is("(") || next.kind() != Token.Kind.SYMBOL || next.is("-");
+        }
+        return first.isAnyOf(STARTS) || (first.is("table") && in.peek(ahead + 1).kind() == Token.Kind.WORD);
     }
 
     Query subquery() {
@@ -74,38 +92,44 @@ final class QueryParser {
     }
 
     Query query() {
-        return in.nested(() -> {
-            int start = in.mark();
-            if (!in.is("with")) {
-                return ordered(union(), start);
-            }
-            boolean recursive = in.is("with", "recursive");
-            List<Query.With.Cte> ctes = ctes();
-            Query body = query();
-            return new Query.With(in.since(start), recursive, ctes, body);
-        });
+        int beside = in.depth().enter();
+        int start = in.mark();
+        if (!in.is("with")) {
+            return in.depth().leave(beside, ordered(setOperation(false), start));
+        }
+        boolean recursive = in.is("with", "recursive");
+        List<Query.With.Cte> ctes = ctes();
+        Query body = query();
+        return in.depth().leave(beside, new Query.With(in.since(start), recursive, ctes, body));
     }
 
     List<Query.With.Cte> ctes() {
         in.expect("with");
-        in.accept("recursive");
-        return in.list(() -> {
+        if (!in.peek(1).is("as")) {
+            in.accept("recursive");
+        }
+        List<Query.With.Cte> ctes = new ArrayList<>();
+        do {
             int start = in.mark();
             Name name = in.name();
-            List<Name> columns = in.is("(") && !atSubquery() ? in.parenthesised(in::name) : List.of();
+            List<Name> columns = in.is("(") && !atSubquery() ? in.names() : List.of();
+            if (in.drop("max", "recursion", "level")) {
+                in.next();
+            }
             in.accept("as");
             if (!in.accept("not", "materialized")) {
                 in.accept("materialized");
             }
             Query query = subquery();
-            return new Query.With.Cte(in.since(start), new Alias(name, columns), query);
-        });
+            ctes.add(new Query.With.Cte(in.since(start), new Alias(name, columns), query));
+        } while (in.accept(","));
+        return List.copyOf(ctes);
     }
 
     /** A SELECT whose FROM came first. Its text is not in one piece, so it never prints from the source. */
     Query selectFrom(Relation from) {
         int start = in.mark();
-        Query query = ordered(select(from), start);
+        Query query = ordered(selects.select(from), start);
         return query instanceof Query.Ordered o
                 ? new Query.Ordered(
                         o.span().rewritten(),
@@ -118,23 +142,21 @@ final class QueryParser {
                 : query;
     }
 
-    private Query union() {
-        return setOperation(() -> setOperation(this::term, true), false);
-    }
-
     /** INTERSECT binds tighter than UNION and EXCEPT, except in Hive. */
-    private Query setOperation(Supplier<Query> branch, boolean tight) {
+    private Query setOperation(boolean tight) {
         int start = in.mark();
-        Query left = branch.get();
+        Query left = tight ? term() : setOperation(true);
         for (Link link = link(tight); link != null; ) {
             List<Query> branches = new ArrayList<>(List.of(left));
             Link run = link;
             Span span;
             do {
-                branches.add(branch.get());
+                int beside = in.depth().enter();
+                branches.add(in.depth().leave(beside, tight ? term() : setOperation(true)));
                 span = in.since(start);
                 link = link(tight);
             } while (link != null && link.operator() == run.operator() && link.all() == run.all());
+            in.depth().link();
             left = new Query.SetOperation(span, run.operator(), run.all(), List.copyOf(branches));
         }
         return left;
@@ -153,144 +175,111 @@ final class QueryParser {
         } else {
             return null;
         }
-        return new Link(operator, !in.accept("distinct") && in.accept("all"));
+        boolean all = !in.accept("distinct") && in.accept("all");
+        in.drop("by", "name");
+        return new Link(operator, all);
     }
 
     private Query term() {
-        int start = in.mark();
         if (in.is("(")) {
             return subquery();
         }
-        if (in.is("values")) {
+        if (in.is("values") || in.is("value", "(")) {
             return values();
         }
         if (in.accept("from")) {
-            return selectFrom(relations.from());
+            Relation from = relations.from();
+            return selects.atStart() ? selectFrom(from) : selects.withoutItems(from);
         }
-        if (in.accept("table")) {
-            TableRef table = in.tableRef();
-            return Query.Select.of(
-                    List.of(SelectItem.of(new Expr.Star(in.since(start).rewritten(), List.of(), List.of()))),
-                    new Relation.Table(table.span(), table, null, ""));
-        }
-        return select(null);
+        return in.accept("table") ? Readings.everything(in.tableRef()) : selects.select(null);
     }
 
     Query values() {
         int start = in.mark();
-        in.expect("values");
-        List<List<Expr>> rows = in.list(() -> members(exprs.expr()));
-        return new Query.Values(in.since(start), rows);
-    }
-
-    private Query select(@Nullable Relation given) {
-        int start = in.mark();
-        in.expect("select");
-        List<Hint> hints = new ArrayList<>();
-        while (in.is(Token.Kind.HINT)) {
-            hints.add(new Hint(in.span(in.peek()), in.next().value()));
-        }
-        boolean distinct = !in.accept("all") && in.accept("distinct");
-        List<SelectItem> items = atTransform() ? List.of(transform()) : in.list(this::item);
-        Relation from =
-                given != null ? relations.lateralViews(given, Span.NONE) : in.accept("from") ? relations.from() : null;
-        Expr where = in.accept("where") ? exprs.expr() : null;
-        GroupBy groupBy = in.accept("group", "by") ? new GroupByParser(in, exprs).groupBy() : null;
-        Expr having = in.accept("having") ? exprs.expr() : null;
-        List<Window.Named> windows = in.accept("window") ? in.list(this::namedWindow) : List.of();
-        Expr qualify = in.accept("qualify") ? exprs.expr() : null;
-        Span span = given == null ? in.since(start) : in.since(start).rewritten();
-        return new Query.Select(
-                span, List.copyOf(hints), distinct, items, from, where, groupBy, having, windows, qualify);
-    }
-
-    SelectItem item() {
-        int start = in.mark();
-        Expr expr = exprs.expr();
-        List<Name> aliases = List.of();
-        if (in.accept("as")) {
-            aliases = in.is("(")
-                    ? in.parenthesised(in::anyName)
-                    : List.of(in.is(Token.Kind.STRING) ? stringAlias() : in.anyName());
-        } else if (in.atBareAlias()) {
-            aliases = List.of(in.name());
-        }
-        return new SelectItem(in.since(start), expr, aliases);
-    }
-
-    private Name stringAlias() {
-        return new Name(in.span(in.peek()), in.next().value(), true);
-    }
-
-    private boolean atTransform() {
-        if (!in.is("transform", "(")) {
-            return false;
-        }
-        int start = in.mark();
         in.next();
-        in.skip();
-        boolean script = in.is("using") || in.is("row", "format") || in.is("recordwriter");
-        in.reset(start);
-        return script;
-    }
-
-    private SelectItem transform() {
-        int start = in.mark();
-        in.next();
-        List<Expr> inputs = in.parenthesised(exprs::expr);
-        List<Name> outputs = List.of(Name.of("key"), Name.of("value"));
-        while (!in.atStatementEnd() && !in.is(")") && !in.isAnyOf(ENDS_TRANSFORM)) {
-            if (in.is("as") && in.peek(1).kind() != Token.Kind.STRING) {
-                in.next();
-                outputs = in.is("(") ? in.parenthesised(this::transformOutput) : in.list(this::transformOutput);
-            } else {
-                in.skip();
+        List<List<Expr>> rows = new ArrayList<>();
+        do {
+            if (in.dialect() == Dialect.MYSQL) {
+                in.drop("row");
             }
-        }
-        return new SelectItem(in.since(start), new Expr.Opaque(in.since(start), "TRANSFORM", inputs), outputs);
+            rows.add(row());
+        } while (in.accept(","));
+        return new Query.Values(in.since(start), List.copyOf(rows));
     }
 
-    private Name transformOutput() {
-        Name name = in.name();
-        if (in.atBareAlias() && !in.is("row") && !in.is("recordreader")) {
-            new TypeParser(in).type();
+    /** Spark also takes rows of one value without parentheses. */
+    private List<Expr> row() {
+        int start = in.mark();
+        if (!in.is("(") || atSubquery()) {
+            return members(exprs.expr());
         }
-        return name;
-    }
-
-    private Window.Named namedWindow() {
-        Name name = in.name();
-        in.expect("as");
-        return new Window.Named(name, new WindowParser(in, exprs).window());
+        List<Expr> cells = in.parenthesised(exprs::valueToStore);
+        if (in.is(Token.Kind.SYMBOL) && !in.is(",") && !in.is(")") && !in.is(";")) {
+            in.reset(start);
+            return List.of(exprs.expr());
+        }
+        return cells;
     }
 
     private Query ordered(Query body, int start) {
+        if (!in.is(Token.Kind.WORD)) {
+            return body;
+        }
         int before = in.mark();
-        List<SortKey> orderBy = in.accept("order", "by") ? in.list(exprs::sortKey) : List.of();
+        List<SortKey> orderBy =
+                in.accept("order", "by") || in.drop("order", "siblings", "by") ? exprs.sortKeys() : List.of();
         boolean cluster = in.accept("cluster", "by");
-        List<Expr> distributeBy = cluster || in.accept("distribute", "by") ? in.list(exprs::expr) : List.of();
+        List<Expr> distributeBy = cluster || in.accept("distribute", "by") ? exprs.keys() : List.of();
         List<SortKey> sortBy = cluster
                 ? distributeBy.stream().map(SortKey::ascending).toList()
-                : in.accept("sort", "by") ? in.list(exprs::sortKey) : List.of();
-        Expr limit = in.accept("limit") && !in.accept("all") ? exprs.value() : null;
+                : in.accept("sort", "by") || in.drop("zorder", "by") ? exprs.sortKeys() : List.of();
+        selects.lateWindows();
+        Expr limit = limit();
         Expr offset = null;
         if (limit != null && in.accept(",")) {
             offset = limit;
             limit = exprs.value();
         } else if (in.accept("offset")) {
             offset = exprs.value();
-            if (!in.accept("rows")) {
-                in.accept("row");
-            }
+            rowsWord();
+            limit = limit == null ? limit() : limit;
         }
-        if (in.accept("fetch", "first") || in.accept("fetch", "next")) {
-            limit = exprs.value();
-            in.next();
+        Span span = in.since(start);
+        boolean ordered = in.mark() > before;
+        lock();
+        return ordered ? new Query.Ordered(span, body, orderBy, distributeBy, sortBy, limit, offset) : body;
+    }
+
+    private @Nullable Expr limit() {
+        if (in.accept("limit")) {
+            return in.accept("all") ? null : exprs.value();
+        }
+        if (!in.accept("fetch", "first") && !in.accept("fetch", "next")) {
+            return null;
+        }
+        Expr count = in.is("row") || in.is("rows")
+                ? new Expr.Literal(in.span(in.peek()).rewritten(), Expr.Literal.Kind.NUMBER, "1")
+                : exprs.value();
+        in.drop("percent");
+        rowsWord();
+        if (!in.drop("with", "ties")) {
             in.expect("only");
         }
-        return in.mark() == before
-                ? body
-                : new Query.Ordered(in.since(start), body, orderBy, distributeBy, sortBy, limit, offset);
+        return count;
+    }
+
+    private void rowsWord() {
+        if (!in.accept("rows")) {
+            in.accept("row");
+        }
+    }
+
+    private void lock() {
+        if (in.drop("for", "update") || in.drop("for", "share") || in.drop("for", "xml") || in.drop("for", "json")) {
+            while (!in.is(")") && !in.atStatementEnd()) {
+                in.skip();
+            }
+        }
     }
 
     /** The members of {@code (a, b)}, or the expression alone. */

@@ -53,43 +53,76 @@ public final class Repairs {
         this.dialect = dialect;
     }
 
+    /** Text without a semicolon may hold several statements, and each is read on its own. */
     public static Repaired of(Statement.Unparsed broken, Dialect dialect) {
-        Span span = broken.span();
-        List<Token> tokens = Lexer.tokens(span.text(), dialect).stream()
-                .map(token -> new Token(
-                        token.kind(), token.value(), token.start() + span.start(), token.end() + span.start()))
-                .toList();
-        return new Repairs(span.file(), dialect).repair(broken, tokens);
+        if (broken.problem().code().equals("limit")) {
+            return new Repaired(List.of(broken), List.of(broken.problem()));
+        }
+        Repairs repairs = new Repairs(broken.span().file(), dialect);
+        List<Statement> statements = new ArrayList<>();
+        List<Diagnostic> problems = new ArrayList<>();
+        for (Pieces.Piece piece : Pieces.of(broken.span(), dialect)) {
+            List<Token> tokens = piece.tokens();
+            Token last = tokens.get(tokens.size() - 2);
+            Repaired part = repairs.repair(tokens);
+            statements.addAll(part.statements());
+            problems.addAll(part.problems());
+            if (piece.lacksSemicolon() && !(part.statements().get(0) instanceof Statement.Unparsed)) {
+                problems.add(
+                        repairs.insertion(Token.Kind.SYMBOL, ";", last, 0, true).problem());
+            }
+        }
+        return problems.isEmpty()
+                ? new Repaired(List.of(broken), List.of(broken.problem()))
+                : new Repaired(statements, problems);
     }
 
-    private Repaired repair(Statement.Unparsed broken, List<Token> tokens) {
+    /** The error as it is, unless a word nearby is a mistyped keyword: one with which the parser gets further. */
+    static Diagnostic explain(Span statement, Diagnostic error, Dialect dialect) {
+        if (error.code().equals("limit")) {
+            return error;
+        }
+        Repairs repairs = new Repairs(statement.file(), dialect);
+        Attempt failed = repairs.parse(Cursor.lexer(statement, dialect, true).rest());
+        return failed.error().isEmpty()
+                ? error
+                : repairs.best(failed, repairs.respellings(failed))
+                        .map(Edit::problem)
+                        .orElse(error);
+    }
+
+    private Repaired repair(List<Token> tokens) {
+        Attempt attempt = parse(tokens);
         List<Diagnostic> problems = new ArrayList<>();
         // What to say if the guesses come to nothing: the sure slips, then the parser's own words.
-        List<Diagnostic> certain = List.of(broken.problem());
+        List<Diagnostic> certain = attempt.error().stream().toList();
         int guesses = 0;
-        Attempt attempt = parse(tokens);
-        do {
-            Optional<Edit> edit =
-                    attempt.error().isPresent() && problems.size() < MAX_EDITS ? best(attempt) : Optional.empty();
+        while (attempt.error().isPresent()) {
+            Optional<Edit> edit = problems.size() < MAX_EDITS ? best(attempt, edits(attempt)) : Optional.empty();
             if (edit.isEmpty() || (!edit.get().sure() && ++guesses > MAX_GUESSES)) {
-                return new Repaired(List.of(broken), certain);
+                return unparsed(tokens, certain);
             }
             problems.add(edit.get().problem());
             attempt = parse(edit.get().apply(attempt.tokens()));
             if (guesses == 0) {
-                certain = Stream.concat(problems.stream(), attempt.error().stream())
-                        .toList();
+                certain = Stream.concat(problems.stream(), attempt.error().stream()).toList();
             }
-        } while (attempt.error().isPresent());
-        return new Repaired(guesses == 0 ? attempt.statements() : List.of(broken), problems);
+        }
+        return guesses == 0 ? new Repaired(attempt.statements(), problems) : unparsed(tokens, problems);
     }
 
-    private Optional<Edit> best(Attempt failed) {
+    private Repaired unparsed(List<Token> tokens, List<Diagnostic> problems) {
+        Span span = file.span(tokens.get(0).start(), tokens.get(tokens.size() - 2).end());
+        return new Repaired(List.of(new Statement.Unparsed(span, problems.get(0))), problems);
+    }
+
+    private Optional<Edit> best(Attempt failed, List<Edit> edits) {
         Edit best = null;
         int least = failed.left();
-        for (Edit edit : edits(failed)) {
+        for (Edit edit : edits) {
             int left = parse(edit.apply(failed.tokens())).left();
-            int needed = edit.sure() ? CONVINCING : CONVINCING + 1;
+            // Nothing but a keyword can stand first.
+            int needed = edit.at() == 0 ? 1 : edit.sure() ? CONVINCING : CONVINCING + 1;
             if (left < least && (left == 0 || failed.left() - left >= needed)) {
                 best = edit;
                 least = left;
@@ -109,9 +142,7 @@ public final class Repairs {
             Token symbol = new Token(Token.Kind.SYMBOL, narrow, found.start(), found.end());
             return List.of(new Edit(at, 1, List.of(symbol), true, failed.error().orElseThrow()));
         }
-        for (int i = at; i >= Math.max(0, at - LOOK_BACK); i--) {
-            edits.addAll(respellings(tokens.get(i), i));
-        }
+        edits.addAll(respellings(failed));
         if (at == 0) {
             return edits;
         }
@@ -122,7 +153,7 @@ public final class Repairs {
                 boolean trailing = next.kind() == Token.Kind.END
                         || next.is(")")
                         || next.is(",")
-                        || (next.kind() == Token.Kind.WORD && !Keywords.canBeBareAlias(next.value()));
+                        || Keywords.endsAList(next);
                 edits.add(removal(tokens.get(i), i, trailing));
             }
         }
@@ -136,6 +167,15 @@ public final class Repairs {
             edits.add(insertion(Token.Kind.WORD, word, before, at, false));
         }
         edits.add(found.is(")") ? removal(found, at, false) : insertion(Token.Kind.SYMBOL, ")", before, at, false));
+        return edits;
+    }
+
+    private List<Edit> respellings(Attempt failed) {
+        int at = failed.tokens().size() - failed.left();
+        List<Edit> edits = new ArrayList<>();
+        for (int i = at; i >= Math.max(0, at - LOOK_BACK); i--) {
+            edits.addAll(respellings(failed.tokens().get(i), i));
+        }
         return edits;
     }
 
@@ -179,14 +219,13 @@ public final class Repairs {
         List<Statement> statements = new ArrayList<>();
         try {
             do {
-                statements.add(new StatementParser(in).statement());
-                if (!in.atStatementEnd()) {
-                    throw in.expected("the end of the statement");
-                }
-            } while (in.accept(";") && !in.is(Token.Kind.END));
+                statements.add(new StatementParser(in).whole());
+                in.accept(";");
+            } while (!in.is(Token.Kind.END));
             return new Attempt(tokens, statements, Optional.empty(), 0);
         } catch (SyntaxError error) {
-            return new Attempt(tokens, statements, Optional.of(error.diagnostic()), tokens.size() - in.mark());
+            return new Attempt(
+                    tokens, statements, Optional.of(error.diagnostic()), Math.max(1, tokens.size() - in.mark()));
         }
     }
 

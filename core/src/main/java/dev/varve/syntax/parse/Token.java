@@ -1,5 +1,7 @@
 package dev.varve.syntax.parse;
 
+import java.util.Set;
+
 /** {@code value} is a word in lower case, a string or quoted name decoded, and anything else as typed. */
 record Token(Kind kind, String value, int start, int end) {
     enum Kind {
@@ -16,6 +18,14 @@ record Token(Kind kind, String value, int start, int end) {
     }
 
     boolean is(String wordOrSymbol) {
-        return (kind == Kind.WORD || kind == Kind.SYMBOL) && value.equals(wordOrSymbol);
+        return value.hashCode() == wordOrSymbol.hashCode() && isBare() && value.equals(wordOrSymbol);
+    }
+
+    boolean isAnyOf(Set<String> wordsOrSymbols) {
+        return isBare() && wordsOrSymbols.contains(value);
+    }
+
+    private boolean isBare() {
+        return kind == Kind.WORD || kind == Kind.SYMBOL;
     }
 }

@@ -1,5 +1,6 @@
 package dev.varve.syntax.parse;
 
+import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,7 +8,10 @@ import java.util.Set;
 
 /** Type names, with each dialect's synonyms folded into one type. */
 final class TypeParser {
-    private static final Set<String> SUFFIXES = Keywords.words("precision varying unsigned signed");
+    private static final Set<String> SUFFIXES = Keywords.words("precision varying unsigned signed zerofill");
+
+    /** The tree has no place for their precision. */
+    private static final Set<String> ROUNDED = Keywords.words("timestamp datetime float double");
 
     private final Cursor in;
 
@@ -17,15 +21,25 @@ final class TypeParser {
 
     DataType type() {
         int start = in.mark();
-        if (!in.is(Token.Kind.WORD) && !in.is(Token.Kind.PARAMETER)) {
+        if (!in.is(Token.Kind.WORD) && !in.atName()) {
             throw in.expected("a type");
         }
         String name = in.next().value();
-        DataType type = in.accept("<") ? in.nested(() -> complex(name, start)) : simple(name, start);
+        DataType type = in.is("<") || in.is("<>") ? nested(name, start) : simple(name, start);
         while (in.accept("[", "]")) {
+            in.depth().link();
             type = new DataType.ArrayOf(type);
         }
         return type;
+    }
+
+    private DataType nested(String name, int start) {
+        if (in.accept("<>")) {
+            return new DataType.StructOf(List.of());
+        }
+        in.expect("<");
+        int beside = in.depth().enter();
+        return in.depth().leave(beside, complex(name, start));
     }
 
     private DataType complex(String name, int start) {
@@ -57,10 +71,15 @@ final class TypeParser {
 
     private DataType simple(String name, int start) {
         boolean varying = in.is("varying");
+        if (name.equals("interval")) {
+            IntervalParser.unit(in);
+        } else if (name.endsWith("signed") && !in.accept("integer")) {
+            in.accept("int");
+        }
         skipSuffixes();
         List<Integer> sizes = new ArrayList<>();
         if (in.is("(")) {
-            for (int ahead = 1; in.peek(ahead).value().matches("\\d{1,9}"); ahead += 2) {
+            for (int ahead = 1; isSize(in.peek(ahead)); ahead += 2) {
                 sizes.add(Integer.valueOf(in.peek(ahead).value()));
             }
             in.skip();
@@ -69,6 +88,9 @@ final class TypeParser {
         boolean zoned = in.accept("with", "time", "zone") || in.accept("with", "local", "time", "zone");
         in.accept("without", "time", "zone");
         DataType foreign = new DataType.Foreign(in.since(start).text());
+        if (!sizes.isEmpty() && ROUNDED.contains(name)) {
+            in.approximate();
+        }
         return zoned
                 ? foreign
                 : switch (name) {
@@ -77,7 +99,9 @@ final class TypeParser {
                     case "smallint", "short", "int2" -> DataType.Scalar.SMALLINT;
                     case "int", "integer", "int4", "mediumint" -> DataType.Scalar.INT;
                     case "bigint", "long", "int8" -> DataType.Scalar.BIGINT;
-                    case "float", "real", "float4" -> DataType.Scalar.FLOAT;
+                    case "float" -> in.dialect() == Dialect.POSTGRES ? DataType.Scalar.DOUBLE : DataType.Scalar.FLOAT;
+                    case "real" -> in.dialect() == Dialect.MYSQL ? DataType.Scalar.DOUBLE : DataType.Scalar.FLOAT;
+                    case "float4" -> DataType.Scalar.FLOAT;
                     case "double", "float8" -> DataType.Scalar.DOUBLE;
                     case "string", "text" -> DataType.Scalar.STRING;
                     case "binary", "blob", "bytea" -> DataType.Scalar.BINARY;
@@ -96,6 +120,16 @@ final class TypeParser {
                 };
     }
 
+    private static boolean isSize(Token token) {
+        String digits = token.value();
+        for (int i = 0; i < digits.length(); i++) {
+            if (digits.charAt(i) < '0' || digits.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return token.kind() == Token.Kind.NUMBER && digits.length() < 10;
+    }
+
     private DataType bareDecimal(DataType unbounded) {
         return switch (in.dialect()) {
             case HIVE, SPARK, MYSQL -> new DataType.Decimal(10, 0);
@@ -107,6 +141,9 @@ final class TypeParser {
 
     private void skipSuffixes() {
         while (in.isAnyOf(SUFFIXES)) {
+            if (in.is("unsigned") || in.is("zerofill")) {
+                in.approximate();
+            }
             in.next();
         }
     }

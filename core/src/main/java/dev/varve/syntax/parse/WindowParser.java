@@ -16,26 +16,33 @@ record WindowParser(Cursor in, ExprParser exprs) {
         List<Expr> partition = List.of();
         List<SortKey> order = List.of();
         if (in.accept("cluster", "by")) {
-            partition = in.list(exprs::expr);
+            partition = exprs.keys();
             order = partition.stream().map(SortKey::ascending).toList();
         }
         if (in.accept("partition", "by") || in.accept("distribute", "by")) {
-            partition = in.list(exprs::expr);
+            partition = exprs.keys();
         }
         if (in.accept("order", "by") || in.accept("sort", "by")) {
-            order = in.list(exprs::sortKey);
+            order = exprs.sortKeys();
         }
         Window.Frame frame = atFrame() ? frame() : null;
+        if (in.drop("exclude")) {
+            while (in.is(Token.Kind.WORD)) {
+                in.next();
+            }
+        }
         in.expect(")");
         return new Window(base, partition, order, frame);
     }
 
     private boolean atFrame() {
-        return in.is("rows") || in.is("range");
+        return in.is("rows")
+                || in.is("range")
+                || (in.is("groups") && !in.peek(1).is(")"));
     }
 
     private Window.Frame frame() {
-        boolean rows = in.next().is("rows");
+        boolean rows = !in.drop("groups") && in.next().is("rows");
         if (!in.accept("between")) {
             return new Window.Frame(rows, bound(), Window.Bound.CURRENT_ROW);
         }

@@ -10,6 +10,7 @@ import dev.varve.syntax.tree.Hint;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Relation;
 import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Walk;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -201,7 +202,10 @@ record QueryText(Printing out) implements Query.Visitor<String>, Relation.Visito
 
     @Override
     public String tableFunction(Relation.TableFunction node) {
-        return out.expr(node.call()) + alias(node.alias());
+        // Spark lets it see the tables to its left only when told to.
+        boolean lateral = out.dialect() == Dialect.SPARK
+                && !Walk.local(node.call(), Expr.Column.class).isEmpty();
+        return (lateral ? "lateral " : "") + out.expr(node.call()) + alias(node.alias());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.varve.syntax.print;
 import static dev.varve.syntax.print.Layout.BREAK;
 
 import dev.varve.source.Dialect;
+import dev.varve.syntax.parse.Parser;
 import dev.varve.syntax.tree.Alteration;
 import dev.varve.syntax.tree.Assignment;
 import dev.varve.syntax.tree.ColumnDefinition;
@@ -57,7 +58,13 @@ record StatementText(Printing out, QueryText queries) implements Statement.Visit
 
     @Override
     public String insertDirectory(Statement.InsertDirectory node) {
-        return "insert overwrite directory " + string(node.path()) + BREAK + out.query(node.query());
+        String head = (node.span().isKnown()
+                        ? Parser.directoryClause(node, out.dialect())
+                        : "insert overwrite directory " + string(node.path()))
+                + BREAK;
+        return node.query() instanceof Query.With with
+                ? queries.ctes(with) + head + out.query(with.body())
+                : head + out.query(node.query());
     }
 
     /** Every branch has the same WITH and FROM; the first one's are printed. */
