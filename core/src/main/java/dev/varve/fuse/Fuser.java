@@ -47,7 +47,7 @@ public final class Fuser {
             Script script, List<Statement> statements, List<RunDate> dates, Session before, Target target) {
         try {
             Runs runs = new Runs(script, dates);
-            Predictability.require(statements, runs);
+            new Predictability(runs).require(statements);
             List<Statement> single =
                     MultiInsertRule.split(statements, new Session(before, script.dialect(), before.database()));
             return new Fuser(runs, single, before, target).fuse(single);

@@ -4,6 +4,7 @@ import dev.varve.bind.Builtin;
 import dev.varve.bind.Functions;
 import dev.varve.fuse.days.Refusal;
 import dev.varve.fuse.days.Runs;
+import dev.varve.fuse.days.Variation;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.Node;
@@ -13,7 +14,11 @@ import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.Walk;
 import dev.varve.syntax.tree.Window;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +28,23 @@ final class Predictability {
     private static final Pattern CHANGES_VALUES = Pattern.compile(
             "(?i).*(time.?zone|ansi|overwritemode|position|ordinal|nulls|legacy|search_path|sql_mode|type\\.system|compatible).*");
 
-    private Predictability() {}
+    private static final Pattern DECLARED =
+            Pattern.compile("(?i)(?:--|#|/\\*)\\s*varve:\\s*deterministic\\s+([\\w.]+(?:\\s*,\\s*[\\w.]+)*)");
 
-    static void require(List<Statement> statements, Runs runs) {
+    private final Runs runs;
+    /** The functions that the script vouches for. */
+    private final Set<String> declared;
+
+    Predictability(Runs runs) {
+        this.runs = runs;
+        this.declared = DECLARED.matcher(runs.script().source().text())
+                .results()
+                .flatMap(names ->
+                        Stream.of(names.group(1).toLowerCase(Locale.ROOT).split("\\s*,\\s*")))
+                .collect(Collectors.toSet());
+    }
+
+    void require(List<Statement> statements) {
         boolean queried = false;
         boolean unqualified = false;
         for (Statement statement : statements) {
@@ -46,7 +65,7 @@ final class Predictability {
                             .takeWhile(earlier -> earlier != statement)
                             .noneMatch(Statement.Use.class::isInstance);
             queried |= works;
-            Walk.all(statement, Node.class).forEach(node -> require(node, runs));
+            Walk.all(statement, Node.class).forEach(this::requireNode);
         }
     }
 
@@ -55,7 +74,7 @@ final class Predictability {
                 .help("move it to the top of the script");
     }
 
-    private static void require(Node node, Runs runs) {
+    private void requireNode(Node node) {
         if (node instanceof Expr.Call call) {
             require(call);
         } else if (node instanceof Relation.LateralView view) {
@@ -69,9 +88,9 @@ final class Predictability {
         } else if (node instanceof Query.Select select) {
             requireNoClock(select.where());
             requireNoClock(select.having());
-            select.items().forEach(item -> item.aliases().forEach(alias -> requireFixed(alias, runs)));
+            select.items().forEach(item -> item.aliases().forEach(alias -> requireFixed(alias)));
         } else if (node instanceof Expr.Column column) {
-            requireFixed(column.last(), runs);
+            requireFixed(column.last());
         } else if (node instanceof Expr.Over over) {
             require(over.call());
             Window.Frame frame = over.window().frame();
@@ -89,13 +108,20 @@ final class Predictability {
         }
     }
 
-    private static void require(Expr.Call call) {
-        Builtin function = Functions.lookup(call)
-                .orElseThrow(() -> new Refusal(
-                        call.span(), "Varve does not know whether `" + call.name() + "` depends on its own row alone"));
-        boolean seeded = function.volatility() == Builtin.Volatility.RANDOM
-                && !call.arguments().isEmpty();
-        if (seeded || function.volatility() == Builtin.Volatility.UNPREDICTABLE) {
+    private void require(Expr.Call call) {
+        Optional<Builtin.Volatility> volatility = Functions.lookup(call).map(Builtin::volatility);
+        boolean ownCode = volatility.isEmpty()
+                || call.name().equals("reflect")
+                || call.name().equals("java_method");
+        if (ownCode && !declared.contains(call.name())) {
+            throw new Refusal(
+                            call.span(), "Varve cannot tell whether `" + call.name() + "` depends on its own row alone")
+                    .help(
+                            "if it is no aggregate and the same arguments give the same value, add the comment: -- varve: deterministic "
+                                    + call.name());
+        }
+        boolean seeded = Variation.isRandom(call) && !call.arguments().isEmpty();
+        if (seeded || (!ownCode && volatility.get() == Builtin.Volatility.UNPREDICTABLE)) {
             throw new Refusal(
                     call.span(),
                     "`" + call.name() + "` gives values that depend on which other rows the statement has");
@@ -105,7 +131,7 @@ final class Predictability {
         }
     }
 
-    private static void requireFixed(Name name, Runs runs) {
+    private void requireFixed(Name name) {
         if (runs.isDated(name.text())) {
             throw new Refusal(name.span(), "a column's name changes with the date");
         }

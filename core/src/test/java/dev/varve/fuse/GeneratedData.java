@@ -3,6 +3,7 @@ package dev.varve.fuse;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Small tables with NULLs, duplicates, empty days, inverted intervals and stale partitions, around the end of February. */
@@ -16,13 +17,26 @@ create table dim (k string, u bigint, v decimal(12,2));
 create table hist (k string, u bigint, v decimal(12,2), opened string, closed string);
 """;
 
-    static final String TARGETS = """
+    /** Each target, with old rows inside the range, also on the empty day, and outside it. */
+    static final Map<String, String> TARGETS = Map.of(
+            "by_day", """
 create table by_day (k string, u bigint, v decimal(20,2)) partitioned by (dt string);
+insert into table by_day partition (dt) values ('old', 1, 1, '2024-02-10'), ('old', 2, 2, '2024-02-27'),
+  ('old', 3, 3, '2024-03-01'), ('old', 4, 4, '2024-03-20');
+""",
+            "by_key", """
 create table by_key (u bigint, v decimal(20,2)) partitioned by (dt string, k string);
+insert into table by_key partition (dt, k) values (1, 1, '2024-02-10', 'a'), (2, 2, '2024-02-28', 'old'),
+  (3, 3, '2024-02-28', 'a'), (4, 4, '2024-03-01', 'a');
+""",
+            "by_source", """
 create table by_source (k string, u bigint, v decimal(20,2)) partitioned by (src string, ymd string);
-create table appended (k string, u bigint, v decimal(20,2), dt string);
-create table staging (k string, u int, v decimal(20,1));
-""";
+insert into table by_source partition (src, ymd) values ('old', 1, 1, 'app', '20240301'),
+  ('old', 2, 2, 'web', '20240301');
+""",
+            "appended", "create table appended (k string, u bigint, v decimal(20,2), dt string);",
+            "staging", "create table staging (k string, u int, v decimal(20,1));",
+            "scratch", "");
 
     String sources() {
         String facts = rows(30 + dice.below(40), () -> {
@@ -47,15 +61,6 @@ create table staging (k string, u int, v decimal(20,1));
                         + dice.orNull(dice.oneIn(3) ? dice.pick("'9999-12-31'", "'9999-99-99'") : someDay()));
         return SOURCES + "insert into table facts partition (dt) values " + facts + ";\ninsert into table dim values "
                 + rows(6, this::common) + ";\ninsert into table hist values " + history + ";\n";
-    }
-
-    /** Old rows inside the range, also on the empty day, and outside it. */
-    static String targets() {
-        return TARGETS + """
-insert into table by_day partition (dt) values ('old', 1, 1, '2024-02-10'), ('old', 2, 2, '2024-02-25'), ('old', 3, 3, '2024-03-01'), ('old', 4, 4, '2024-03-20');
-insert into table by_key partition (dt, k) values (1, 1, '2024-02-10', 'a'), (2, 2, '2024-02-28', 'old'), (3, 3, '2024-02-28', 'a'), (4, 4, '2024-03-01', 'a');
-insert into table by_source partition (src, ymd) values ('old', 1, 1, 'app', '20240301'), ('old', 2, 2, 'web', '20240301');
-""";
     }
 
     private String common() {

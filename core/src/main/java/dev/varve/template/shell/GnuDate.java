@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class GnuDate {
     private static final Pattern ITEM = Pattern.compile("\\s*(?:"
             + "(?<year>\\d{4})(?<mark>[-/]?)(?<month>\\d\\d|\\d(?=[-/]))\\k<mark>(?<day>\\d\\d?)(?!\\d)t?"
-            + "|(?:(?<count>[-+]?\\s*\\d+|last|next|this)\\s*)?(?<unit>year|month|fortnight|week|day|hour|min(?:ute)?|sec(?:ond)?)s?(?<ago>\\s+ago)?"
+            + "|(?:(?:[-+]\\s*(?=[-+]))*(?<count>[-+]?\\s*\\d+|last|next|this)\\s*)?(?<unit>year|month|fortnight|week|day|hour|min(?:ute)?|sec(?:ond)?)s?(?<ago>\\s+ago)?"
             + "|(?<hour>\\d\\d?)(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d))?(?!\\s*[-+]|[:\\d])|(?![:\\d]))"
             + "|(?<word>yesterday|tomorrow|today|now)"
             + "|(?:(?<which>last|next|this)[\\s-]+)?(?<weekday>mon|tue|wed|thu|fri|sat|sun)[a-z]*"

@@ -82,6 +82,23 @@ record Text(List<Chunk> chunks) {
         return new Text(chunks);
     }
 
+    /** A computation that worked for the probes may still fail for another date. */
+    private static DateValue located(DateValue value, Span span) {
+        return date -> {
+            try {
+                return value.on(date);
+            } catch (IllegalArgumentException
+                    | java.time.DateTimeException
+                    | ArithmeticException
+                    | IndexOutOfBoundsException e) {
+                throw new VarveException(
+                        Diagnostic.error("shell", "this cannot be worked out for " + date + ": " + e.getMessage())
+                                .at(span),
+                        e);
+            }
+        };
+    }
+
     /**
      * A function of some values: worked out now if they are constant, else for each date. A function that rejects its
      * input gives an unknown value.
@@ -105,7 +122,7 @@ record Text(List<Chunk> chunks) {
             if (PROBES.stream()
                     .allMatch(date -> DATE_LIKE.matcher(value.on(date)).matches())) {
                 boolean fromClock = all.stream().anyMatch(chunk -> chunk instanceof Dated dated && dated.fromClock());
-                return of(new Dated(new LastValue(value), "date", Optional.empty(), fromClock, span));
+                return of(new Dated(new LastValue(located(value, span)), "date", Optional.empty(), fromClock, span));
             }
             return unknown("text that is rewritten for each date", span);
         } catch (VarveException e) {

@@ -1,0 +1,75 @@
+package dev.varve.fuse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.TestServer;
+import dev.varve.bind.TableName;
+import dev.varve.engine.Warehouse;
+import dev.varve.plan.Selection;
+import dev.varve.run.Backfill;
+import dev.varve.run.RunListener;
+import dev.varve.run.RunOptions;
+import dev.varve.run.Summary;
+import dev.varve.run.journal.Ledger;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.template.DateRange;
+import dev.varve.template.Script;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Runs a script twice from the same start, as a plain loop and as a backfill, and compares the tables that it leaves. */
+record LoopComparison(Warehouse warehouse, Path state) {
+    /**
+     * @param targets the SQL that makes each table that the script may write
+     * @return how the backfill went
+     */
+    Summary compare(Script script, DateRange range, Map<String, String> targets) {
+        Map<String, List<String>> expected = after(
+                targets,
+                script,
+                () -> range.dates()
+                        .forEach(date -> Parser.script(script.render(date), script.dialect())
+                                .forEach(warehouse::execute)));
+        List<Summary> summary = new ArrayList<>();
+        Map<String, List<String>> actual = after(targets, script, () -> summary.add(backfill(script, range)));
+        assertThat(summary.get(0).failures())
+                .as("failures of %s:%n%s", script, script.source().text())
+                .isEmpty();
+        assertThat(actual)
+                .as("tables after %s:%n%s", script, script.source().text())
+                .isEqualTo(expected);
+        return summary.get(0);
+    }
+
+    private Summary backfill(Script script, DateRange range) {
+        Ledger ledger = Ledger.of(warehouse, "comparison", Map.of("VARVE_HOME", state.toString()));
+        RunOptions options =
+                RunOptions.of(RunOptions.Flag.ALLOW_LOSS, RunOptions.Flag.APPEND_AGAIN, RunOptions.Flag.RESTART);
+        return new Backfill(warehouse, ledger, options, RunListener.SILENT).run(List.of(script), range, Selection.ALL);
+    }
+
+    private Map<String, List<String>> after(Map<String, String> targets, Script script, Runnable work) {
+        List<String> tables = targets.keySet().stream()
+                .filter(script.source().text()::contains)
+                .sorted()
+                .toList();
+        tables.forEach(
+                table -> TestServer.run(warehouse, "drop table if exists " + table + ";\n" + targets.get(table)));
+        work.run();
+        return tables.stream()
+                .filter(table -> warehouse
+                        .catalog()
+                        .table(new TableName(warehouse.database(), table))
+                        .isPresent())
+                .collect(Collectors.toMap(
+                        table -> table, table -> TestServer.rows(warehouse, "select * from " + table)));
+    }
+
+    static boolean isWhollyFused(Summary summary) {
+        return summary.scripts().stream()
+                .allMatch(account -> account.fused() == account.done().size());
+    }
+}
