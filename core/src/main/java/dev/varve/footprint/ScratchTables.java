@@ -90,7 +90,11 @@ public final class ScratchTables {
 
     private static boolean isReplacedFirst(List<Access> accesses, List<BoundStatement> statements) {
         Access first = accesses.get(0);
-        if (!first.kind().clears() || !first.isWhole()) {
+        // A table named by the date, which the run also drops, is not there for IF NOT EXISTS to find.
+        boolean ownTable = first.hasDatedName()
+                && statements.get(first.statement()).statement() instanceof Statement.CreateTable
+                && accesses.get(accesses.size() - 1).kind() == Kind.DROP;
+        if (!(first.kind().clears() || ownTable) || !first.isWhole()) {
             return false;
         }
         boolean filled = false;

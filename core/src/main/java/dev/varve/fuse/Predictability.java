@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Predictability {
     /** Settings that change values. One made after the first query would hold for that query too, from the second date on. */
     private static final Pattern CHANGES_VALUES = Pattern.compile(
-            "(?i).*(time.?zone|ansi|overwritemode|position|ordinal|nulls|legacy|search_path|sql_mode|type\\.system|compatible).*");
+            "(?i).*(time.?zone|ansi|overwritemode|position|ordinal|nulls|\\.legacy\\.|search_path|sql_mode|type\\.system|compatible).*");
 
     private static final Pattern DECLARED =
             Pattern.compile("(?i)(?:--|#|/\\*)\\s*varve:\\s*deterministic\\s+([\\w.]+(?:\\s*,\\s*[\\w.]+)*)");

@@ -26,7 +26,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -71,9 +70,15 @@ final class ScratchRule {
         if (targets.stream().noneMatch(tables.names()::containsKey)) {
             return false;
         }
-        boolean ensures = statement instanceof Statement.CreateTable create
-                && create.flags().contains(Statement.Flag.IF_NOT_EXISTS)
-                && !dropped.contains(targets.get(0));
+        boolean ensures = false;
+        if (statement instanceof Statement.CreateTable create && !dropped.contains(targets.get(0))) {
+            ensures = create.query() == null && create.flags().contains(Statement.Flag.IF_NOT_EXISTS);
+            if (!ensures
+                    && !ScratchTables.isTemporary(create)
+                    && !create.flags().contains(Statement.Flag.OR_REPLACE)) {
+                requireAbsent(create.table());
+            }
+        }
         if (tables.kept() || ensures || statement instanceof Statement.Drop) {
             replay(written);
         }
@@ -85,6 +90,18 @@ final class ScratchRule {
         return true;
     }
 
+    private void requireAbsent(TableRef name) {
+        onEachDate(name).filter(output::exists).findFirst().ifPresent(left -> {
+            throw new Refusal(name.span(), "`" + left + "` exists already, and the script does not drop it first");
+        });
+    }
+
+    private Stream<TableRef> onEachDate(TableRef name) {
+        return runs.fill(Printer.canonical(runs.dialect()).print(name)).stream()
+                .distinct()
+                .map(text -> Parser.tableName(new SourceFile("SQL", text), runs.dialect()));
+    }
+
     private void replay(Statement written) {
         if (!(written instanceof Statement.Drop drop)) {
             output.add(runs.fill(written, runs.last()));
@@ -92,13 +109,11 @@ final class ScratchRule {
         }
         // The real table was made only if it is kept, but an earlier run may have left one of any date.
         for (TableRef name : drop.names()) {
-            for (String text : new LinkedHashSet<>(
-                    runs.fill(Printer.canonical(runs.dialect()).print(name)))) {
-                TableRef filled = Parser.tableName(new SourceFile("SQL", text), runs.dialect());
-                if (!runs.isDated(name.toString()) || output.exists(filled)) {
-                    output.add(new Statement.Drop(Span.NONE, drop.kind(), List.of(filled), true, drop.cascade()));
-                }
-            }
+            onEachDate(name)
+                    .filter(filled -> !runs.isDated(name.toString()) || output.exists(filled))
+                    .toList()
+                    .forEach(filled -> output.add(
+                            new Statement.Drop(Span.NONE, drop.kind(), List.of(filled), true, drop.cascade())));
         }
     }
 

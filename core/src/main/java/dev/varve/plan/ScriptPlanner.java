@@ -55,7 +55,7 @@ record ScriptPlanner(Destination destination, boolean fuse) {
                         Diagnostic.note("not-understood", "a statement is not understood: " + problem.message())
                                 .label(problem.span(), problem.label()));
             }
-            if (bound.isBarrier()) {
+            if (bound.isBarrier() && !isOpeningRepair(bound, job)) {
                 return Optional.of(Diagnostic.note("not-understood", "a statement may change any table")
                         .at(bound.statement().span()));
             }
@@ -69,6 +69,19 @@ record ScriptPlanner(Destination destination, boolean fuse) {
         return job.footprint().script().isDated()
                 ? Optional.empty()
                 : Optional.of(Diagnostic.note("no-date", "the script has no date parameter"));
+    }
+
+    /** Ahead of all reads and writes, and with nothing dropped that it could bring back, once is as good as every day. */
+    private static boolean isOpeningRepair(BoundStatement bound, Job job) {
+        List<BoundStatement> all = job.footprint().statements();
+        return bound.statement() instanceof Statement.Other other
+                && other.isRepair()
+                && all.stream()
+                        .takeWhile(earlier -> earlier != bound)
+                        .allMatch(earlier -> earlier.accesses().isEmpty())
+                && all.stream()
+                        .noneMatch(any -> any.statement() instanceof Statement.Alter
+                                || any.statement() instanceof Statement.Drop);
     }
 
     private List<PlanStep> byStretch(Job job, List<Integer> statements) {

@@ -227,6 +227,11 @@ public sealed interface Statement extends Node {
 
     /** A statement known by its first words only. */
     record Other(Span span, String words, Effect effect) implements Statement {
+        /** Whether it registers the partitions that are on disk, which has the same outcome however often it is done. */
+        public boolean isRepair() {
+            return words.equals("msck repair") || words.equals("repair table");
+        }
+
         public enum Effect {
             /** Changes no rows: SHOW, ANALYZE, REFRESH. */
             NONE,
