@@ -134,6 +134,7 @@ final class Expansion {
         }
         return List.of(arithmetic(index, scope, at)
                 .constant()
+                .filter(number -> !number.isEmpty())
                 .map(Long::parseLong)
                 .map(n -> n >= 0 && n < elements.size() ? elements.get(n.intValue()) : Text.EMPTY)
                 .orElseGet(() -> Text.unknown("an array's index", at)));
