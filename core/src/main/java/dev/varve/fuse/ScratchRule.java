@@ -46,6 +46,7 @@ final class ScratchRule {
     private final Output output;
 
     private final Set<TableName> dropped = new HashSet<>();
+    private final Set<TableName> neverMade = new HashSet<>();
     private final Map<TableName, Statement> cleanup = new LinkedHashMap<>();
 
     ScratchRule(Runs runs, PrivateTables tables, Fuser.Target target, Output output) {
@@ -71,16 +72,20 @@ final class ScratchRule {
             return false;
         }
         boolean ensures = false;
-        if (statement instanceof Statement.CreateTable create && !dropped.contains(targets.get(0))) {
-            ensures = create.query() == null && create.flags().contains(Statement.Flag.IF_NOT_EXISTS);
-            if (!ensures
-                    && !ScratchTables.isTemporary(create)
-                    && !create.flags().contains(Statement.Flag.OR_REPLACE)) {
+        if (statement instanceof Statement.CreateTable create
+                && create.flags().contains(Statement.Flag.IF_NOT_EXISTS)
+                && !dropped.contains(targets.get(0))) {
+            ensures = create.query() == null;
+            if (!ensures) {
                 requireAbsent(create.table());
             }
         }
-        if (tables.kept() || ensures || statement instanceof Statement.Drop) {
+        // A table of that name which this run did not make is not its to drop.
+        boolean dropsReal = statement instanceof Statement.Drop && !neverMade.containsAll(targets);
+        if (tables.kept() || ensures || dropsReal) {
             replay(written);
+        } else if (statement instanceof Statement.CreateTable || statement instanceof Statement.CreateView) {
+            neverMade.addAll(targets);
         }
         if (statement instanceof Statement.Drop) {
             dropped.addAll(targets);
