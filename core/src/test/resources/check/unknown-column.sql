@@ -20,3 +20,7 @@ select more from t;
 == quiet: a pattern for columns
 create table t (id int) partitioned by (dt string);
 select `(dt)?+.+` from t;
+== quiet: what the engine provides [dialect=spark]
+create table t (d date);
+select dateadd(day, 1, d), timestampdiff(hour, d, d), _metadata.file_path, t.row__id from t;
+insert into t values (default);

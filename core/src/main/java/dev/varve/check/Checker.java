@@ -53,6 +53,7 @@ public final class Checker {
                 .toList();
         Project project = new Project(schema, catalog, facts);
 
+        Silence silence = new Silence();
         // The branches of a multi-insert share their FROM clause, and several shell scripts may run one file.
         Set<String> seen = new HashSet<>();
         List<Diagnostic> problems = Stream.of(
@@ -65,7 +66,7 @@ public final class Checker {
                                 .flatMap(script -> Rules.ALL.stream().flatMap(rule -> rule.inspect(script, project))))
                 .flatMap(Function.identity())
                 .filter(problem -> seen.add(problem.code() + problem.span().original() + problem.message()))
-                .filter(problem -> !Silence.covers(problem))
+                .filter(problem -> !silence.covers(problem))
                 .sorted(BY_PLACE)
                 .toList();
         return new Findings(

@@ -1,33 +1,42 @@
 package dev.varve.check;
 
 import dev.varve.source.Diagnostic;
+import dev.varve.source.SourceFile;
 import dev.varve.source.Span;
-import java.util.regex.Matcher;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A comment {@code varve: ignore CODE, CODE} silences those codes on its line or, standing alone, on the next. */
 final class Silence {
     private static final Pattern COMMENT =
-            Pattern.compile("(?i)(?:--|#|/\\*)\\s*varve:\\s*ignore\\s+([\\w-]+(?:\\s*,\\s*[\\w-]+)*)");
+            Pattern.compile("(?i)(?:--|#|/\\*)[ \\t]*varve:[ \\t]*ignore[ \\t]+([\\w-]+(?:[ \\t]*,[ \\t]*[\\w-]+)*+)");
 
-    private Silence() {}
+    private record Silenced(int line, String code) {}
 
-    static boolean covers(Diagnostic finding) {
+    private final Map<SourceFile, Set<Silenced>> byFile = new HashMap<>();
+
+    boolean covers(Diagnostic finding) {
         Span place = finding.span().original();
-        if (!place.isKnown()) {
-            return false;
-        }
-        Matcher beside = COMMENT.matcher(place.file().line(place.line()));
-        if (beside.find() && names(beside, finding)) {
-            return true;
-        }
-        Matcher above = COMMENT.matcher(
-                place.line() > 1 ? place.file().line(place.line() - 1).strip() : "");
-        return above.lookingAt() && names(above, finding);
+        return byFile.computeIfAbsent(place.file(), Silence::read).contains(new Silenced(place.line(), finding.code()));
     }
 
-    private static boolean names(Matcher comment, Diagnostic finding) {
-        return Stream.of(comment.group(1).split("\\s*,\\s*")).anyMatch(finding.code()::equalsIgnoreCase);
+    private static Set<Silenced> read(SourceFile file) {
+        Set<Silenced> silenced = new HashSet<>();
+        COMMENT.matcher(file.text()).results().forEach(comment -> {
+            int line = file.lineOf(comment.start());
+            boolean alone =
+                    file.span(file.startOfLine(line), comment.start()).text().isBlank();
+            for (String code : comment.group(1).toLowerCase(Locale.ROOT).split("\\s*,\\s*")) {
+                silenced.add(new Silenced(line, code));
+                if (alone) {
+                    silenced.add(new Silenced(line + 1, code));
+                }
+            }
+        });
+        return silenced;
     }
 }

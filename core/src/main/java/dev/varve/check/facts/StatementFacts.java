@@ -32,12 +32,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One bound statement, and the questions that rules ask of it. */
 public final class StatementFacts {
     /** What partitions are called where no schema says. */
     private static final Set<String> USUAL_PARTITIONS = Set.of("dt", "ds", "pt");
+
+    private static final Pattern PROVIDED =
+            Pattern.compile("row__\\w+|_metadata|default|user|sysdate|systimestamp|rownum|rowid|ctid|nextval|currval");
+    /** The first argument of {@code dateadd(day, 1, d)}. */
+    private static final Pattern UNIT =
+            Pattern.compile("year|quarter|month|week|day|hour|minute|(?:milli|micro)?second");
 
     private final Statement statement;
     private final Binding binding;
@@ -47,6 +55,7 @@ public final class StatementFacts {
     private final List<Access> accesses;
     private final Map<TableName, TableSchema> schemas = new HashMap<>();
     private final Set<TableName> reset = new HashSet<>();
+    private @Nullable Parents parents;
 
     /** The session and the set change as the script goes on, so what matters of them is copied here. */
     StatementFacts(Statement statement, Binding binding, Session session, RunDates dates, Set<TableName> resetSoFar) {
@@ -106,12 +115,34 @@ public final class StatementFacts {
         return nodes.stream().filter(kind::isInstance).map(kind::cast);
     }
 
-    /** References to columns, but for those whose name is a pattern or is completed by a parameter. */
+    /** The node, and each node that holds it, innermost first. */
+    public List<Node> around(Node node) {
+        if (parents == null) {
+            parents = new Parents(statement);
+        }
+        return parents.upwardsFrom(node).toList();
+    }
+
+    /** References to columns, but for those that the engine provides, and names that are patterns or hold a parameter. */
     public Stream<Expr.Column> columns() {
         return all(Expr.Column.class)
+                .filter(column -> !isProvided(column))
                 .filter(column -> ColumnPatterns.of(column, dialect()).isEmpty())
                 .filter(column ->
                         column.parts().stream().noneMatch(part -> part.text().contains("${")));
+    }
+
+    private boolean isProvided(Expr.Column column) {
+        if (column.parts().stream()
+                .anyMatch(part -> PROVIDED.matcher(part.key()).matches())) {
+            return true;
+        }
+        return column.parts().size() == 1
+                && UNIT.matcher(column.last().key()).matches()
+                && around(column).get(1) instanceof Expr.Call call
+                && call.arguments().size() == 3
+                && call.arguments().get(0) == column
+                && call.name().matches("(?:date|timestamp)_?(?:add|diff)");
     }
 
     public Stream<Comparison> comparisons() {

@@ -63,9 +63,9 @@ final class AmbiguousColumn implements StatementCheck {
 
     /** There a name means the group's key or the result of that name. */
     private static boolean isInHaving(Expr.Column column, StatementFacts statement) {
-        return statement
-                .all(Query.Select.class)
-                .flatMap(select -> Stream.ofNullable(select.having()))
-                .anyMatch(having -> Walk.any(having, node -> node == column));
+        return statement.around(column).stream()
+                .anyMatch(outer -> outer instanceof Query.Select select
+                        && select.having() != null
+                        && Walk.any(select.having(), node -> node == column));
     }
 }

@@ -69,7 +69,7 @@ final class OpenEndedWindow implements StatementCheck {
                         .anyMatch(side -> side instanceof Expr.Literal literal
                                 && (literal.value().equals("0")
                                         || (strict && statement.dates().isIn(side))))
-                && statement.filters().noneMatch(filter -> contains(filter, test));
+                && statement.around(test).stream().anyMatch(OpenEndedWindow::chooses);
     }
 
     private static boolean isOpen(Limit start, Set<Relation> closedByFilters, StatementFacts statement) {
@@ -84,18 +84,22 @@ final class OpenEndedWindow implements StatementCheck {
 
     /** The conditions that hold wherever the test counts: those joined to it by AND, and that earlier WHENs failed. */
     private static Stream<Expr> guards(Expr test, StatementFacts statement) {
-        Stream<Expr> beside = statement
-                .all(Expr.Logical.class)
-                .filter(all -> all.operator() == Expr.Logical.Operator.AND && contains(all, test))
-                .flatMap(all -> Sql.conjuncts(all).stream());
-        Stream<Expr> before = statement
-                .all(Expr.Case.class)
-                .filter(choice -> contains(choice, test))
-                .flatMap(choice -> choice.branches().stream()
-                        .map(Expr.Case.When::condition)
-                        .takeWhile(condition -> !contains(condition, test))
-                        .map(Sql::not));
-        return Stream.concat(beside, before);
+        return statement.around(test).stream().flatMap(outer -> {
+            if (outer instanceof Expr.Logical all && all.operator() == Expr.Logical.Operator.AND) {
+                return Sql.conjuncts(all).stream();
+            }
+            return outer instanceof Expr.Case choice
+                    ? choice.branches().stream()
+                            .map(Expr.Case.When::condition)
+                            .takeWhile(condition -> !contains(condition, test))
+                            .map(Sql::not)
+                    : Stream.empty();
+        });
+    }
+
+    private static boolean chooses(Node node) {
+        return node instanceof Expr.Case
+                || (node instanceof Expr.Call call && call.name().equals("if"));
     }
 
     private static boolean contains(Node outer, Node inner) {
