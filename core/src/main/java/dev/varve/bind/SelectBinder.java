@@ -122,16 +122,12 @@ final class SelectBinder {
     private List<Field> resultsOf(SelectItem item, Scope scope) {
         Expr expr = item.expr();
         Optional<List<Field>> expansion = expansion(expr);
-        List<Field> fields = new ArrayList<>(1);
         if (expansion.isPresent()) {
             binding.fields.put(expr, expansion.get());
-            for (Field field : expansion.get()) {
-                fields.add(field.passed(field.name(), null).fromStar(item));
-            }
             boolean struct = expr instanceof Expr.Star star
                     && !star.qualifier().isEmpty()
                     && from.star(star.qualifier()).isEmpty();
-            return struct ? members(item) : List.copyOf(fields);
+            return struct ? members(item) : expanded(expansion.get(), item);
         }
         DataType type = queries.bind(expr, scope);
         if (expr instanceof Expr.Call call && (item.aliases().size() > 1 || Functions.isGenerator(call))) {
@@ -139,6 +135,7 @@ final class SelectBinder {
         }
         Field.Origin origin = new Field.Origin.Computed(expr);
         if (item.aliases().size() > 1) {
+            List<Field> fields = new ArrayList<>();
             for (Name alias : item.aliases()) {
                 fields.add(new Field(alias.key(), type, origin, null).namedBy(item));
             }
@@ -149,9 +146,26 @@ final class SelectBinder {
                 .namedBy(item));
     }
 
+    private static List<Field> expanded(List<Field> visible, SelectItem star) {
+        List<Field> fields = new ArrayList<>(visible.size());
+        for (Field field : visible) {
+            fields.add(field.passed(field.name(), null).fromStar(star));
+        }
+        return List.copyOf(fields);
+    }
+
     /** {@code address.*}, where {@code address} is no table: a struct's members, or a wildcard if they are not known. */
     private List<Field> members(SelectItem item) {
-        Expr struct = new Expr.Column(item.span().rewritten(), ((Expr.Star) item.expr()).qualifier());
+        List<Name> qualifier = ((Expr.Star) item.expr()).qualifier();
+        for (Source source : from.sources()) {
+            // The table's alias hides its name, but there is no doubt about what was meant.
+            if (source.table()
+                    .filter(table -> table.name().equals(qualifier.get(0).key()))
+                    .isPresent()) {
+                return expanded(source.fields(), item);
+            }
+        }
+        Expr struct = new Expr.Column(item.span().rewritten(), qualifier);
         if (!(queries.bind(struct, from) instanceof DataType.StructOf type)) {
             return List.of(Field.wildcard(new Field.Origin.Gathered(List.of(struct)), null)
                     .fromStar(item));

@@ -19,6 +19,10 @@ final class InsertColumns {
 
     static void fill(Write write, Statement.Insert insert, Optional<TableSchema> schema, ValueTracer values) {
         List<Field> fields = values.binding().outputs(insert.query());
+        if (fields.size() == 1 && fields.get(0).isWildcard()) {
+            write.byName(fields);
+            return;
+        }
         List<Name> names = new ArrayList<>(insert.columns());
         if (names.isEmpty() && schema.isPresent()) {
             names.addAll(outsidePartitionClause(schema.get(), insert));

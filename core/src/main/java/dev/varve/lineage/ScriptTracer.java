@@ -37,7 +37,7 @@ final class ScriptTracer {
     List<StatementLineage> trace() {
         List<StatementLineage> traced = new ArrayList<>();
         for (Statement statement : script.statements()) {
-            traced.add(new StatementTracer(this).trace(statement));
+            traced.add(new StatementTracer(this, statement).trace());
         }
         for (TableLife life : made.values()) {
             if (!temporary.contains(life) && !tracing.isShared(life)) {

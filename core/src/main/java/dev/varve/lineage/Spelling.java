@@ -2,6 +2,7 @@ package dev.varve.lineage;
 
 import dev.varve.bind.Field;
 import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.SelectItem;
 import java.util.Locale;
@@ -26,6 +27,11 @@ final class Spelling {
             return name.get().key().equals(field.name()) ? of(name.get(), dialect) : field.name();
         }
         String text = item.get().span().text();
+        if (item.get().expr() instanceof Expr.Cast cast
+                && cast.value() instanceof Expr.Column column
+                && column.span().start() == cast.span().start()) {
+            return of(column.last(), dialect);
+        }
         boolean quotes = text.indexOf('\'') >= 0 || text.indexOf('"') >= 0 || text.indexOf('`') >= 0;
         String shown = quotes ? unquoted(text) : text.toLowerCase(Locale.ROOT);
         return shown.isEmpty() ? field.name() : shown.indexOf('\n') < 0 ? shown : shown.replaceAll("\\s*\\n\\s*", " ");

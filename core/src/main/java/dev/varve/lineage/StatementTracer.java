@@ -28,6 +28,7 @@ final class StatementTracer {
             Set.of("call", "exec", "execute", "do", "import", "export", "copy", "load", "source");
 
     private final ScriptTracer script;
+    private final Statement whole;
     private final Set<Dataset> reads = new TreeSet<>();
     private final Set<Dataset> writes = new TreeSet<>();
     private final Set<String> ctes = new TreeSet<>();
@@ -35,13 +36,14 @@ final class StatementTracer {
     private final List<StatementLineage.Rename> renames = new ArrayList<>();
     private final List<StatementLineage.Flow> flows = new ArrayList<>();
 
-    StatementTracer(ScriptTracer script) {
+    StatementTracer(ScriptTracer script, Statement whole) {
+        this.whole = whole;
         this.script = script;
     }
 
-    StatementLineage trace(Statement statement) {
+    StatementLineage trace() {
         try {
-            for (Statement reading : Parser.readings(statement, script.session().dialect())) {
+            for (Statement reading : Parser.readings(whole, script.session().dialect())) {
                 add(reading instanceof Statement.MultiInsert multi ? multi.branches() : List.of(reading));
             }
         } catch (VarveException overLimit) {
@@ -49,7 +51,7 @@ final class StatementTracer {
         }
         return new StatementLineage(
                 script.script(),
-                statement,
+                whole,
                 List.copyOf(reads),
                 List.copyOf(writes),
                 List.copyOf(ctes),
@@ -77,7 +79,7 @@ final class StatementTracer {
         if (statement instanceof Statement.Insert insert) {
             insert(insert, values);
         } else if (statement instanceof Statement.Select select) {
-            select(select.query(), values);
+            select(select, values);
         } else if (statement instanceof Statement.CreateTable create) {
             createTable(create, values);
         } else if (statement instanceof Statement.CreateView view) {
@@ -127,9 +129,12 @@ final class StatementTracer {
         }
     }
 
-    private void select(Query query, ValueTracer values) {
+    private void select(Statement.Select select, ValueTracer values) {
+        Query query = select.query();
         reads.addAll(values.reads().datasets());
-        if (script.tracing().options().results()) {
+        // Inside a procedure, a SELECT mostly fills variables.
+        if (script.tracing().options().results()
+                && select.span().start() == whole.span().start()) {
             Write write = new Write(script.tracing().newLife(script.tracing().nextResult()), query, values);
             write.byName(values.binding().outputs(query));
             flows.add(write.flow(values.reads().datasets()));

@@ -18,6 +18,9 @@ final class OperandParser {
             "date timestamp datetime timestamp_ntz timestamp_ltz timestamptz timestamplocaltz time decimal json");
     private static final Set<String> STAR_CHANGES = Keywords.words("replace rename");
 
+    /** Teradata's, as in {@code dob (TITLE 'Born')}. */
+    private static final Set<String> DISPLAY_PHRASES = Keywords.words("title format");
+
     private final Cursor in;
     private final QueryParser queries;
     private final ExprParser exprs;
@@ -266,6 +269,12 @@ final class OperandParser {
                 dotted.add(in.anyName());
             }
             parts = List.copyOf(dotted);
+        }
+        if (in.is("(")
+                && in.dialect() == Dialect.ANSI
+                && in.peek(1).isAnyOf(DISPLAY_PHRASES)
+                && in.peek(2).kind() == Token.Kind.STRING) {
+            in.skip();
         }
         if (in.is("(") && !in.drop("(", "+", ")")) {
             return calls.call(parts, start);
