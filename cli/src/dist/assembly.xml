@@ -43,6 +43,11 @@
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/drivers</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>provided</scope>
+    </dependencySet>
     <!-- DuckDB's full jar would unpack 60 MB at every start. Its `nolib` jar loads the library from beside itself. -->
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

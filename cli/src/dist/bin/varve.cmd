@@ -4,5 +4,5 @@ setlocal
 set "VARVE_JAVA=java"
 if defined JAVA_HOME set "VARVE_JAVA=%JAVA_HOME%\bin\java.exe"
 if exist "%~dp0..\runtime\bin\java.exe" set "VARVE_JAVA=%~dp0..\runtime\bin\java.exe"
-"%VARVE_JAVA%" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8 %VARVE_JAVA_OPTS% -jar "%~dp0..\lib\varve.jar" %*
+"%VARVE_JAVA%" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8 "-Dvarve.drivers=%~dp0..\lib\drivers" %VARVE_JAVA_OPTS% -jar "%~dp0..\lib\varve.jar" %*
 exit /b %ERRORLEVEL%

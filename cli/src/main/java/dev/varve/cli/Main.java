@@ -39,6 +39,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // Otherwise picocli searches every jar for Groovy.
+        System.setProperty("picocli.disable.closures", "true");
         PrintStream out = new PrintStream(
                 new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16), false, UTF_8);
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);

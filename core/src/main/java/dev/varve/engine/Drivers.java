@@ -3,6 +3,7 @@ package dev.varve.engine;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.UsageException;
 import dev.varve.source.VarveException;
+import java.io.File;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -11,6 +12,9 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -45,14 +49,13 @@ public final class Drivers {
     /** @param jar where the driver is, if not on the class path */
     public static Connector of(String url, @Nullable Path jar) {
         POSTGRES_LOG.setLevel(Level.OFF);
-        Driver driver = find(url, jar == null ? Drivers.class.getClassLoader() : loader(jar))
-                .orElseThrow(() -> missing(url, jar));
+        Driver driver = find(url, jar == null ? bundled(url) : loader(jar)).orElseThrow(() -> missing(url, jar));
         // MariaDB's driver speaks to MySQL too, but answers only to its own scheme.
         String accepted = driver.getClass().getName().startsWith("org.mariadb.")
                 ? url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:")
                 : url;
         return login -> {
-            Connection connection = driver.connect(accepted, login);
+            Connection connection = connect(driver, accepted, login);
             if (connection == null) {
                 throw new SQLException("the driver cannot read this URL");
             }
@@ -63,6 +66,22 @@ public final class Drivers {
     /** The word after {@code jdbc:}. */
     public static String scheme(String url) {
         return url.split(":", 3)[1];
+    }
+
+    /** Hadoop's login code, inside Hive's driver, looks its classes up through the thread. */
+    private static @Nullable Connection connect(Driver driver, String url, Properties login) throws SQLException {
+        Thread thread = Thread.currentThread();
+        ClassLoader before = thread.getContextClassLoader();
+        thread.setContextClassLoader(driver.getClass().getClassLoader());
+        try {
+            return driver.connect(url, login);
+        } finally {
+            thread.setContextClassLoader(before);
+        }
+    }
+
+    private static ClassLoader bundled(String url) {
+        return scheme(url).equals("duckdb") ? Drivers.class.getClassLoader() : Bundled.LOADER;
     }
 
     private static Optional<Driver> find(String url, ClassLoader loader) {
@@ -99,11 +118,29 @@ public final class Drivers {
         if (!Files.isRegularFile(jar)) {
             throw new UsageException(Diagnostic.error("driver", "--driver " + jar + ": no such file"));
         }
+        return loader(List.of(jar.toFile()));
+    }
+
+    private static ClassLoader loader(List<File> jars) {
         try {
-            return new URLClassLoader(new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
+            URL[] urls = new URL[jars.size()];
+            for (int i = 0; i < urls.length; i++) {
+                urls[i] = jars.get(i).toURI().toURL();
+            }
+            return new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
         } catch (MalformedURLException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** The launcher names a folder of drivers, which are opened only when one is needed. A library has the class path. */
+    private static final class Bundled {
+        static final ClassLoader LOADER = Optional.ofNullable(System.getProperty("varve.drivers"))
+                .map(folder -> new File(folder).listFiles())
+                // Hive's jar sorts first and carries copies of other libraries, so it must come last.
+                .map(jars -> loader(
+                        Arrays.stream(jars).sorted(Comparator.reverseOrder()).toList()))
+                .orElse(Drivers.class.getClassLoader());
     }
 
     private static UsageException missing(String url, @Nullable Path jar) {

@@ -12,6 +12,10 @@ import java.util.Optional;
 public record Layout(String head, Optional<String> separator, String tail) {
     public static final Layout PLAIN = new Layout("", Optional.empty(), "");
 
+    boolean isPlain() {
+        return head.isEmpty() && separator.isEmpty() && tail.isEmpty();
+    }
+
     String between(Template before, Template after) {
         String lineBreak = before.lineBreak();
         if (separator.isEmpty()) {

@@ -69,7 +69,7 @@ public final class Renderer {
     /** Warnings and notes, to be shown beside the output. */
     public List<Diagnostic> remarks(Layout layout) {
         List<Diagnostic> all = new ArrayList<>(remarks);
-        if (layout.equals(Layout.PLAIN) && (rounds.size() > 1 || rowCount > 1 || templates.size() > 1)) {
+        if (layout.isPlain() && (rounds.size() > 1 || rowCount > 1 || templates.size() > 1)) {
             templates.stream()
                     .map(Template::script)
                     .filter(Script::isUnterminated)
