@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 /** A plan for people to read. The many steps of scripts that take turns are shown as one. */
 final class PlanText {
     private static final int LABEL_WIDTH = 14;
+    private static final int MOST_SKIPPED = 10;
     private static final String INDENT = "   ";
 
     private final StringBuilder text = new StringBuilder();
@@ -67,7 +68,7 @@ final class PlanText {
         waits(steps.get(0));
         byScript.forEach((script, own) -> {
             List<RunDate> dates = own.stream().map(PlanStep::from).toList();
-            text.append(INDENT + script.name() + "  " + dates(dates) + "\n");
+            text.append(" " + script.name() + "  " + dates(dates) + "\n");
             details(Explanation.of(own.get(0), dates.get(dates.size() - 1)));
         });
         reason(steps.get(0));
@@ -112,8 +113,12 @@ final class PlanText {
     }
 
     private void summary(Plan plan) {
-        if (!plan.skipped().isEmpty()) {
-            text.append("Not run, having no date parameter: " + list(plan.skipped()) + "\n");
+        List<Script> skipped = plan.skipped();
+        if (!skipped.isEmpty()) {
+            text.append("Not run, having no date parameter: "
+                    + list(skipped.subList(0, Math.min(skipped.size(), MOST_SKIPPED)))
+                    + (skipped.size() > MOST_SKIPPED ? " and " + (skipped.size() - MOST_SKIPPED) + " more" : "")
+                    + "\n");
         }
         long fused =
                 plan.steps().stream().filter(PlanStep.Fused.class::isInstance).count();

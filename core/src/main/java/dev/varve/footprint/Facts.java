@@ -4,6 +4,7 @@ import dev.varve.bind.Binding;
 import dev.varve.bind.Field;
 import dev.varve.bind.constant.Constants;
 import dev.varve.footprint.Condition.Atom;
+import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Relation;
 import java.util.ArrayList;
@@ -65,13 +66,33 @@ final class Facts {
     }
 
     private Condition<Field> select(Query.Select select, Field output) {
-        Optional<Term> term = passed(output).map(input -> new Term(input, List.of()));
-        if (output.origin() instanceof Field.Origin.Computed computed) {
-            if (Constants.isClosed(computed.expr()) && !mayBlankConstants(select)) {
-                return Atom.stored(output, computed.expr());
-            }
-            term = Term.of(computed.expr(), binding);
+        return output.origin() instanceof Field.Origin.Computed computed
+                ? computed(select, output, computed.expr())
+                : carried(select, output, passed(output).map(input -> new Term(input, List.of())));
+    }
+
+    private Condition<Field> computed(Query.Select select, Field output, Expr expr) {
+        if (Constants.isClosed(expr) && !mayBlankConstants(select)) {
+            return Atom.stored(output, expr);
         }
+        List<Expr> choices = new ArrayList<>();
+        if (expr instanceof Expr.Case choice && choice.otherwise() != null) {
+            choice.branches().forEach(when -> choices.add(when.result()));
+            choices.add(choice.otherwise());
+        } else if (expr instanceof Expr.Call call
+                && call.name().equals("if")
+                && call.arguments().size() == 3) {
+            choices.addAll(call.arguments().subList(1, 3));
+        }
+        return choices.isEmpty()
+                        || (select.groupBy() != null && !select.groupBy().isPlain())
+                ? carried(select, output, Term.of(expr, binding))
+                : Condition.any(choices.stream()
+                        .map(value -> computed(select, output, value))
+                        .toList());
+    }
+
+    private Condition<Field> carried(Query.Select select, Field output, Optional<Term> term) {
         // Grouping sets put NULL into their keys.
         if (term.isEmpty()
                 || select.from() == null

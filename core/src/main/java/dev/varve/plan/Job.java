@@ -13,30 +13,46 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A script and the dates on which it runs. Compared by identity. */
+/** A script, or some of its statements, and the dates on which it runs. Compared by identity. */
 final class Job {
     private final ScriptFootprint footprint;
     private final List<RunDate> dates;
     private final List<Integer> statements;
+    private final List<Access> accesses = new ArrayList<>();
     private final Step step;
     private final Footprints all;
     private final Footprints.Dated regions;
 
     Job(ScriptFootprint footprint, List<RunDate> dates, Step step, Footprints all) {
+        this(footprint, dates, positions(footprint), step, all);
+    }
+
+    private Job(ScriptFootprint footprint, List<RunDate> dates, List<Integer> statements, Step step, Footprints all) {
         this.footprint = footprint;
         this.dates = dates;
+        this.statements = statements;
+        this.step = step;
+        this.all = all;
+        this.regions = all.on(footprint, dates);
+        for (int statement : statements) {
+            accesses.addAll(footprint.statements().get(statement).accesses());
+        }
+    }
+
+    private static List<Integer> positions(ScriptFootprint footprint) {
         List<Integer> positions = new ArrayList<>();
         while (positions.size() < footprint.statements().size()) {
             positions.add(positions.size());
         }
-        this.statements = List.copyOf(positions);
-        this.step = step;
-        this.all = all;
-        this.regions = all.on(footprint, dates);
+        return List.copyOf(positions);
     }
 
     Job on(List<RunDate> other) {
-        return other.equals(dates) ? this : new Job(footprint, List.copyOf(other), step, all);
+        return other.equals(dates) ? this : new Job(footprint, List.copyOf(other), statements, step, all);
+    }
+
+    Job only(List<Integer> some) {
+        return some.equals(statements) ? this : new Job(footprint, dates, some, step, all);
     }
 
     ScriptFootprint footprint() {
@@ -60,13 +76,13 @@ final class Job {
         return dates.get(run).plus(1, step);
     }
 
-    /** The positions of all its statements. */
+    /** Positions among the script's statements. */
     List<Integer> statements() {
         return statements;
     }
 
     List<Access> accesses() {
-        return footprint.accesses();
+        return accesses;
     }
 
     TableName family(Access access) {

@@ -27,14 +27,12 @@ final class Legality {
     private final List<Hazard> hazards = new ArrayList<>();
 
     /** @param atomic whether a statement that fails leaves its target as it was */
-    Legality(Job job, List<Integer> statements, boolean atomic) {
+    Legality(Job job, boolean atomic) {
         this.job = job;
         List<Access> accesses = new ArrayList<>();
-        for (int statement : statements) {
-            for (Access access : job.footprint().statements().get(statement).accesses()) {
-                if (!job.isScratch(access)) {
-                    accesses.add(access);
-                }
+        for (Access access : job.accesses()) {
+            if (!job.isScratch(access)) {
+                accesses.add(access);
             }
         }
         for (Access earlier : accesses) {

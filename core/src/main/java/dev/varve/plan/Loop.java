@@ -63,6 +63,18 @@ final class Loop {
         assignTurns(sameDate);
     }
 
+    /** The same loop over some of the jobs, each cut into parts that run in order. */
+    Loop(Loop whole, Map<Job, List<Job>> parts) {
+        for (Job job : whole.order) {
+            for (Job part : parts.getOrDefault(job, List.of())) {
+                ranks.put(part, order.size());
+                order.add(part);
+                turns.put(part, whole.turns(job));
+            }
+        }
+        this.links = Link.among(order);
+    }
+
     private static Graph<Job, DefaultEdge> dependencies(List<Job> jobs, List<Link> sameDate) {
         Graph<Job, DefaultEdge> graph = new SimpleDirectedGraph<>(DefaultEdge.class);
         jobs.forEach(graph::addVertex);

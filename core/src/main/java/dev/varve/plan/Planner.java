@@ -1,5 +1,7 @@
 package dev.varve.plan;
 
+import dev.varve.footprint.Access;
+import dev.varve.footprint.Footprint;
 import dev.varve.footprint.Footprints;
 import dev.varve.footprint.ScriptFootprint;
 import dev.varve.source.Diagnostic;
@@ -33,7 +35,7 @@ public final class Planner {
                 skipped.add(script.script());
             }
         }
-        requireResolved(picked);
+        requireResolved(picked, project);
         List<Job> jobs = project.jobs(picked, range);
         requireWork(jobs, picked);
         List<Diagnostic> warnings = new ArrayList<>();
@@ -54,7 +56,7 @@ public final class Planner {
     /** What {@link #plan} would run for {@link Selection#changed}, where the range holds the dates that were corrected. */
     public Impact impact(List<Script> scripts, DateRange range, Selection selection) {
         Project project = Project.of(scripts, destination);
-        requireResolved(new Picker(project.scripts()).without(selection.exclude()));
+        requireResolved(new Picker(project.scripts()).without(selection.exclude()), project);
         return Reach.of(project, range, selection);
     }
 
@@ -69,7 +71,7 @@ public final class Planner {
         }
         Job job = new Job(step.footprint(), dates, Step.DAY, new Footprints(List.of(step.footprint())));
         List<PlanStep> steps = new ArrayList<>();
-        for (PlanStep part : new ScriptPlanner(destination, true).plan(job, step.statements())) {
+        for (PlanStep part : new ScriptPlanner(destination, true).planWithGaps(job.only(step.statements()))) {
             steps.add(part.after(step.after()));
         }
         return steps;
@@ -102,12 +104,12 @@ public final class Planner {
         return steps;
     }
 
-    /** In a file that seems to have no date, a parameter without a value may be the date. */
-    private static void requireResolved(List<ScriptFootprint> scripts) {
+    /** In a file that seems to have no date yet moves rows, a parameter without a value may be the date. */
+    private static void requireResolved(List<ScriptFootprint> scripts, Project project) {
         List<Diagnostic> errors = new ArrayList<>();
         for (ScriptFootprint script : scripts) {
             for (Diagnostic problem : script.script().problems()) {
-                if (problem.isError()) {
+                if (problem.isError() && (project.runs(script) || movesRows(script))) {
                     errors.add(problem);
                 }
             }
@@ -115,6 +117,13 @@ public final class Planner {
         if (!errors.isEmpty()) {
             throw new VarveException(errors);
         }
+    }
+
+    private static boolean movesRows(ScriptFootprint script) {
+        return script.accesses().stream()
+                .anyMatch(access -> access.kind() != Footprint.Kind.CREATE
+                        && access.kind() != Footprint.Kind.DROP
+                        && access.route() != Access.Route.GUESSED);
     }
 
     private static void requireWork(List<Job> jobs, List<ScriptFootprint> picked) {

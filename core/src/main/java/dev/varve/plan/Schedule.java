@@ -46,6 +46,7 @@ final class Schedule {
         loop.links().forEach(schedule::constrain);
         schedule.constrainScratch();
         loop.order().forEach(schedule::constrainBarriers);
+        schedule.constrainParts();
         List<Graph<Job, DefaultEdge>> teams = schedule.teams();
         List<List<PlanStep>> planned = SideBySide.map(teams, schedule::plan);
         for (int i = 0; i < teams.size(); i++) {
@@ -113,6 +114,18 @@ final class Schedule {
         }
     }
 
+    /** A part without a footprint, such as CREATE TABLE IF NOT EXISTS or ANALYZE, keeps its place in its script. */
+    private void constrainParts() {
+        for (Job fixed : loop.order()) {
+            for (Job other : fixed.accesses().isEmpty() ? loop.order() : List.<Job>of()) {
+                if (other.footprint().equals(fixed.footprint()) && !other.equals(fixed)) {
+                    boolean first = loop.rank(fixed) < loop.rank(other);
+                    before.addEdge(first ? fixed : other, first ? other : fixed);
+                }
+            }
+        }
+    }
+
     private static Diagnostic takingTurns(String because) {
         return Diagnostic.note(TAKES_TURNS, "the scripts take turns, date by date: " + because);
     }
@@ -143,9 +156,14 @@ final class Schedule {
     }
 
     private List<PlanStep> plan(Graph<Job, DefaultEdge> team) {
-        return team.vertexSet().size() == 1
-                ? planner.plan(team.vertexSet().iterator().next())
-                : inTurns(team);
+        if (team.vertexSet().size() == 1) {
+            return planner.plan(team.vertexSet().iterator().next());
+        }
+        // Often only one statement of a long script has to take turns.
+        Map<Job, List<Job>> parts = new HashMap<>();
+        team.vertexSet().forEach(job -> parts.put(job, StatementGroups.of(job)));
+        boolean finer = planner.fuse() && parts.values().stream().anyMatch(groups -> groups.size() > 1);
+        return finer ? of(new Loop(loop, parts), planner) : inTurns(team);
     }
 
     private void add(Set<Job> jobs, List<PlanStep> planned) {
@@ -182,11 +200,13 @@ final class Schedule {
             while (next < runs.size() && runs.get(next).job().equals(job)) {
                 dates.add(runs.get(next++).date());
             }
-            turns.addAll(
-                    dates.size() == 1
-                            ? List.of(new PlanStep.Daily(
-                                    job.footprint(), List.copyOf(dates), job.statements(), reason, List.of()))
-                            : planner.plan(job.on(dates)));
+            if (dates.size() == 1) {
+                ScriptPlanner.append(
+                        turns,
+                        new PlanStep.Daily(job.footprint(), List.copyOf(dates), job.statements(), reason, List.of()));
+            } else {
+                turns.addAll(planner.plan(job.on(dates)));
+            }
         }
         return turns;
     }

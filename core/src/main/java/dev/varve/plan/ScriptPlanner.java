@@ -22,27 +22,28 @@ record ScriptPlanner(Destination destination, boolean fuse) {
     List<PlanStep> plan(Job job) {
         List<PlanStep> steps = new ArrayList<>();
         for (List<RunDate> dates : job.step().stretches(job.dates())) {
-            steps.addAll(plan(job.on(dates), job.statements()));
+            steps.addAll(planWithGaps(job.on(dates)));
         }
         return steps;
     }
 
-    List<PlanStep> plan(Job job, List<Integer> statements) {
+    List<PlanStep> planWithGaps(Job job) {
         Optional<Diagnostic> obstacle = obstacle(job);
         if (obstacle.isPresent()) {
-            return List.of(new PlanStep.Daily(job.footprint(), job.dates(), statements, obstacle.get(), List.of()));
+            return List.of(
+                    new PlanStep.Daily(job.footprint(), job.dates(), job.statements(), obstacle.get(), List.of()));
         }
-        List<PlanStep> whole = byStretch(job, statements);
+        List<PlanStep> whole = byStretch(job);
         if (dailyWork(whole) == 0) {
             return whole;
         }
-        List<List<Integer>> groups = StatementGroups.of(job, statements);
-        if (groups.size() <= 1) {
+        List<Job> groups = StatementGroups.of(job);
+        if (groups.size() == 1) {
             return whole;
         }
         List<PlanStep> split = new ArrayList<>();
-        for (List<Integer> group : groups) {
-            byStretch(job, group).forEach(step -> append(split, step));
+        for (Job group : groups) {
+            byStretch(group).forEach(step -> append(split, step));
         }
         return dailyWork(split) < dailyWork(whole) ? split : whole;
     }
@@ -84,8 +85,9 @@ record ScriptPlanner(Destination destination, boolean fuse) {
                                 || any.statement() instanceof Statement.Drop);
     }
 
-    private List<PlanStep> byStretch(Job job, List<Integer> statements) {
-        Legality legality = new Legality(job, statements, destination.hasTransactions());
+    private List<PlanStep> byStretch(Job job) {
+        List<Integer> statements = job.statements();
+        Legality legality = new Legality(job, destination.hasTransactions());
         List<Legality.Stretch> stretches = legality.stretches();
         Chunks chunks = new Chunks(destination, job.footprint(), statements);
         List<PlanStep> steps = new ArrayList<>();
@@ -114,10 +116,11 @@ record ScriptPlanner(Destination destination, boolean fuse) {
     }
 
     /** Adds a step, or joins it to the last if both are daily and make one loop. */
-    private static void append(List<PlanStep> steps, PlanStep step) {
+    static void append(List<PlanStep> steps, PlanStep step) {
         if (step instanceof PlanStep.Daily
                 && !steps.isEmpty()
-                && steps.get(steps.size() - 1) instanceof PlanStep.Daily last) {
+                && steps.get(steps.size() - 1) instanceof PlanStep.Daily last
+                && last.footprint().equals(step.footprint())) {
             if (last.statements().equals(step.statements()) || last.dates().equals(step.dates())) {
                 steps.set(
                         steps.size() - 1,

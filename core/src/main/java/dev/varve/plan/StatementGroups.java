@@ -22,9 +22,10 @@ final class StatementGroups {
     }
 
     /** Each group has the SET and USE statements that come before it. */
-    static List<List<Integer>> of(Job job, List<Integer> chosen) {
+    static List<Job> of(Job job) {
+        List<Integer> chosen = job.statements();
         StatementGroups groups = new StatementGroups(job);
-        for (Legality.Hazard conflict : new Legality(job, chosen, true).conflicts()) {
+        for (Legality.Hazard conflict : new Legality(job, true).conflicts()) {
             groups.tie(conflict.later().statement(), conflict.earlier().statement());
         }
         for (ScratchTables.Scratch scratch : job.footprint().scratch().all()) {
@@ -33,13 +34,14 @@ final class StatementGroups {
         for (int position : chosen) {
             groups.tieCompanions(position, job.accesses());
         }
-        return groups.cut(chosen);
+        List<List<Integer>> cut = groups.cut(chosen);
+        return cut.size() <= 1 ? List.of(job) : cut.stream().map(job::only).toList();
     }
 
     private void tieCompanions(int position, List<Access> accesses) {
         BoundStatement bound = statements.get(position);
-        if (bound.statement() instanceof Statement.InsertDirectory) {
-            // Any table may lie in that directory.
+        if (bound.isBarrier() || bound.statement() instanceof Statement.InsertDirectory) {
+            // There is no telling which tables it touches.
             tie(0, statements.size() - 1);
         }
         if (bound.statement() instanceof Statement.CreateTable create) {
