@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 /** A comment {@code varve: ignore CODE, CODE} silences those codes on its line or, standing alone, on the next. */
 final class Silence {
     private static final Pattern COMMENT =
-            Pattern.compile("(?i)(?:--|#|/\\*)[ \\t]*varve:[ \\t]*ignore[ \\t]+([\\w-]+(?:[ \\t]*,[ \\t]*[\\w-]+)*+)");
+            Pattern.compile("(?i)(?:--|#|/\\*)\\h*varve:\\h*ignore\\h+([\\w-]+(?:\\h*,\\h*[\\w-]+)*+)");
 
     private record Silenced(int line, String code) {}
 
@@ -30,7 +30,7 @@ final class Silence {
             int line = file.lineOf(comment.start());
             boolean alone =
                     file.span(file.startOfLine(line), comment.start()).text().isBlank();
-            for (String code : comment.group(1).toLowerCase(Locale.ROOT).split("\\s*,\\s*")) {
+            for (String code : comment.group(1).toLowerCase(Locale.ROOT).split("\\h*,\\h*")) {
                 silenced.add(new Silenced(line, code));
                 if (alone) {
                     silenced.add(new Silenced(line + 1, code));
