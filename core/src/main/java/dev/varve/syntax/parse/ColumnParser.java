@@ -53,7 +53,7 @@ record ColumnParser(Cursor in) {
                 || (in.is(Token.Kind.WORD) && in.peek(1).is("("))
                 || (in.dialect() == Dialect.MYSQL && in.isAnyOf(MYSQL_INDEXES))
                 || (in.isAnyOf(MYSQL_INDEXES)
-                        && (in.peek(1).is("key")
+                        && (in.peek(1).isAnyOf(MYSQL_INDEXES)
                                 || (in.peek(2).is("(") && in.peek(3).kind() != Token.Kind.NUMBER)));
     }
 

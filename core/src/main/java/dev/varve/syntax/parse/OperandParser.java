@@ -135,7 +135,10 @@ final class OperandParser {
             return star(List.of(), start);
         }
         boolean marker = (in.is(":") && in.peek(1).kind() == Token.Kind.WORD)
-                || (in.is("$") && in.peek(1).kind() == Token.Kind.NUMBER);
+                || (in.is("$")
+                        && in.peek(1).start() == in.peek().end()
+                        && in.peek(1).kind() != Token.Kind.SYMBOL
+                        && in.peek(1).kind() != Token.Kind.END);
         if (marker || in.is("?")) {
             in.reset(start + (marker ? 2 : 1));
             return new Expr.Opaque(in.since(start), "a bind variable", List.of());

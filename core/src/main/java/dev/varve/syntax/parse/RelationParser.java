@@ -81,6 +81,9 @@ record RelationParser(Cursor in, QueryParser queries, ExprParser exprs) {
         if (in.accept("join") || in.accept("straight_join")) {
             return Relation.Join.Kind.INNER;
         }
+        if (in.is("lateral", "table")) {
+            return Relation.Join.Kind.CROSS;
+        }
         if (in.drop("cross", "apply") || in.drop("outer", "apply")) {
             return Relation.Join.Kind.CROSS;
         }
