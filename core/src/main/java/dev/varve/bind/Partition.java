@@ -8,7 +8,14 @@ import java.util.stream.Collectors;
 /** Values of some of a table's columns, by lower-case name, as text. It stands for all rows that have those values. */
 public record Partition(Map<String, String> values) {
     public Partition {
-        values = Collections.unmodifiableMap(new LinkedHashMap<>(values));
+        // Plans hold one for each script and date, and a single column has no order to keep.
+        values = values.size() == 1
+                ? singleton(values.entrySet().iterator().next())
+                : Collections.unmodifiableMap(new LinkedHashMap<>(values));
+    }
+
+    private static Map<String, String> singleton(Map.Entry<String, String> only) {
+        return Collections.singletonMap(only.getKey(), only.getValue());
     }
 
     @Override

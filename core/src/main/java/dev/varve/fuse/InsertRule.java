@@ -17,7 +17,6 @@ import dev.varve.syntax.tree.Relation;
 import dev.varve.syntax.tree.SelectItem;
 import dev.varve.syntax.tree.Sql;
 import dev.varve.syntax.tree.Statement;
-import dev.varve.template.RunDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -175,19 +174,21 @@ record InsertRule(Fusing fusing, Statement.Insert insert, Optional<TableSchema> 
     }
 
     private List<Partition> valuesOf(List<PartitionValue> partition) {
+        Map<String, List<Value>> columns = new LinkedHashMap<>();
+        for (PartitionValue entry : partition) {
+            Expr value = Objects.requireNonNull(entry.value());
+            columns.put(
+                    entry.column().key(),
+                    fusing.runs()
+                            .evaluate(typed(entry, Sql.partitionText(value)))
+                            .orElseThrow(() ->
+                                    new Refusal(value.span(), "this partition value cannot be worked out in advance")));
+        }
         List<Partition> all = new ArrayList<>();
-        for (RunDate date : fusing.runs().dates()) {
-            Map<String, String> values = new LinkedHashMap<>();
-            for (PartitionValue entry : partition) {
-                Expr value = Objects.requireNonNull(entry.value());
-                values.put(
-                        entry.column().key(),
-                        fusing.runs()
-                                .evaluate(typed(entry, Sql.partitionText(value)), date)
-                                .filter(known -> !(known instanceof Value.Null))
-                                .map(Value::text)
-                                .orElseThrow(() -> new Refusal(
-                                        value.span(), "this partition value cannot be worked out in advance")));
+        Map<String, String> values = new LinkedHashMap<>();
+        for (int run = 0; run < fusing.runs().dates().size(); run++) {
+            for (Map.Entry<String, List<Value>> column : columns.entrySet()) {
+                values.put(column.getKey(), column.getValue().get(run).text());
             }
             all.add(new Partition(values));
         }

@@ -10,6 +10,8 @@ import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Relation;
 import dev.varve.syntax.tree.SelectItem;
 import dev.varve.syntax.tree.Sql;
+import dev.varve.template.DateSpelling;
+import dev.varve.template.RunDate;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -108,7 +110,9 @@ record SpineRows(Dialect dialect, Map<String, List<String>> columns, boolean num
             return Optional.empty();
         }
         if (!IntStream.range(0, values.size())
-                .allMatch(i -> spelling.format(first.plusDays(i)).equals(values.get(i)))) {
+                .allMatch(i -> (iso ? DateSpelling.ISO : DateSpelling.COMPACT)
+                        .spell(RunDate.of(first.plusDays(i)))
+                        .equals(values.get(i)))) {
             return Optional.empty();
         }
         Expr date = Sql.call("date_add", Sql.string(first.toString()), Sql.column(Spine.NUMBER));
