@@ -22,20 +22,25 @@ def leaves(node, known):
 def main(schema_file, *files):
     with open(schema_file) as text:
         tables = {table: dict.fromkeys(columns, "string") for table, columns in json.load(text).items()}
-    schema = MappingSchema(tables)
+    schema = MappingSchema(tables, dialect="spark")
+    selects = 0
     for file in files:
         with open(file) as text:
-            statements = sqlglot.parse(text.read())
-        for insert in filter(None, statements):
-            query = insert.expression
-            if insert.args.get("with_"):
-                query.set("with_", insert.args["with_"])
+            statements = sqlglot.parse(text.read(), read="spark")
+        for statement in filter(None, statements):
+            if isinstance(statement, exp.Insert):
+                target, query = statement.this.name, statement.expression
+                if statement.args.get("with_"):
+                    query.set("with_", statement.args["with_"])
+            else:
+                selects += 1
+                target, query = f"select_{selects}", statement
             known = {}
             # All columns in one call, without copying or trimming: the fastest way that sqlglot offers.
-            columns = lineage(None, query, schema=schema, copy=False, trim_selects=False)
+            columns = lineage(None, query, schema=schema, dialect="spark", copy=False, trim_selects=False)
             for column, node in columns.items():
                 for source in sorted(leaves(node, known)):
-                    print(f"{insert.this.name}.{column} <- {source}")
+                    print(f"{target}.{column} <- {source}")
 
 
 main(*sys.argv[1:])
