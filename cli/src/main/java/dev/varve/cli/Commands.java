@@ -19,6 +19,7 @@ final class Commands {
         commands.put("check", CheckCommand::new);
         commands.put("render", RenderCommand::new);
         commands.put("report", ReportCommand::new);
+        commands.put("sql", SqlCommand::new);
         commands.put("completion", CompletionCommand::new);
         return commands;
     }

@@ -23,5 +23,8 @@ public interface RowReader<T> {
         return all;
     };
 
+    /** The one number that the query gives. */
+    RowReader<Long> NUMBER = rows -> rows.next() ? rows.getLong(1) : 0;
+
     T read(ResultSet rows) throws SQLException;
 }

@@ -1,29 +1,303 @@
 package dev.varve.engine.duckdb;
 
+import dev.varve.bind.Catalog;
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableName;
 import dev.varve.engine.ConnectionSettings;
+import dev.varve.engine.EngineException;
 import dev.varve.engine.JdbcWarehouse;
 import dev.varve.engine.RowReader;
+import dev.varve.engine.duckdb.lower.Options;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.source.UsageException;
+import dev.varve.syntax.tree.Statement;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A session with a DuckDB database. */
-public abstract class EmbeddedWarehouse extends JdbcWarehouse {
+/** A session with a DuckDB database. Hive's dialects are translated, and DuckDB's own passes through. */
+public final class EmbeddedWarehouse extends JdbcWarehouse {
     /** The schema that holds Varve's own records. It exists once anything has been written. */
     public static final String OWN_SCHEMA = "varve";
 
+    private final Database database;
+    private final Connection connection;
+    private final EmbeddedCatalog catalog;
+    private Options options;
+    private String currentDatabase;
+    private String usedCatalog = "memory";
+    private boolean begun;
+    private boolean closed;
+
+    private EmbeddedWarehouse(Database database, Dialect dialect) {
+        this.database = database;
+        this.options = Options.of(dialect);
+        this.catalog = new EmbeddedCatalog(this, database.catalogVersion());
+        this.currentDatabase = databaseOf("main");
+        try {
+            this.connection = database.connect();
+        } catch (SQLException e) {
+            throw failure(e, Span.NONE);
+        }
+    }
+
     public static EmbeddedWarehouse open(ConnectionSettings settings) {
-        throw new UnsupportedOperationException();
+        return open(settings, false);
     }
 
     public static EmbeddedWarehouse openToRead(ConnectionSettings settings) {
-        throw new UnsupportedOperationException();
+        return open(settings, true);
+    }
+
+    private static EmbeddedWarehouse open(ConnectionSettings settings, boolean readOnly) {
+        return new EmbeddedWarehouse(
+                Database.open(settings.location(), readOnly),
+                Objects.requireNonNullElse(settings.dialect(), Dialect.HIVE));
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.EMBEDDED;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return options.dialect();
+    }
+
+    @Override
+    public String database() {
+        return currentDatabase;
+    }
+
+    /** The dialect's name for one of DuckDB's schemas. */
+    String databaseOf(String schema) {
+        String name = schema.toLowerCase(Locale.ROOT);
+        return name.equals("main") && dialect() != Dialect.DUCKDB ? TableName.DEFAULT_DATABASE : name;
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    EmbeddedCatalog storedCatalog() {
+        return catalog;
+    }
+
+    @Override
+    public List<Partition> partitions(TableName table) {
+        return catalog.stored(table)
+                .map(stored -> new Partitions(this, stored).list())
+                .orElse(List.of());
+    }
+
+    @Override
+    public void validate(List<Statement> statements) {
+        Names names = names();
+        if (dialect() == Dialect.DUCKDB) {
+            new Passthrough(this, names).validate(statements);
+            return;
+        }
+        for (Statement statement : statements) {
+            statement.accept(new Translator(this, names));
+            names.assume(statement);
+        }
+    }
+
+    @Override
+    public OptionalLong execute(Statement statement) {
+        Action action = dialect() == Dialect.DUCKDB
+                ? new Passthrough(this, names()).prepare(statement)
+                : statement.accept(new Translator(this, names()));
+        return action.run();
+    }
+
+    @Override
+    public <T> T query(Statement statement, RowReader<T> reader) {
+        String sql = dialect() == Dialect.DUCKDB
+                ? Passthrough.text(statement)
+                : new Translator(this, names()).query(statement);
+        return read(sql, statement.span(), reader);
+    }
+
+    @Override
+    public OptionalLong replace(Statement.Insert insert, List<Partition> partitions) {
+        return new Writes(this, names()).replace(insert, partitions).run();
+    }
+
+    private Names names() {
+        if (!dialect().isHiveFamily() && dialect() != Dialect.DUCKDB) {
+            throw new UsageException(
+                    Diagnostic.error("usage", "the embedded warehouse does not run " + dialect() + " SQL")
+                            .help("it runs hive, spark, maxcompute and duckdb; for a server, give --db jdbc:..."));
+        }
+        return new Names(catalog, currentDatabase, options);
     }
 
     /** Runs DuckDB's own SQL on Varve's own tables, in this session's transaction. Each {@code ?} takes a parameter. */
-    public abstract long executeNative(String sql, @Nullable Object... parameters);
+    public long executeNative(String sql, @Nullable Object... parameters) {
+        prepareToWrite();
+        return run(link -> link.prepareStatement(sql), Span.NONE, handle -> {
+            fill(handle, parameters);
+            return handle.execute() ? 0 : Math.max(0, handle.getLargeUpdateCount());
+        });
+    }
 
     /** Like {@link #executeNative}, but it only reads, and so never creates the file. */
-    public abstract <T> T queryNative(String sql, RowReader<T> reader, @Nullable Object... parameters);
+    public <T> T queryNative(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+        return run(link -> link.prepareStatement(sql), Span.NONE, handle -> {
+            fill(handle, parameters);
+            try (ResultSet rows = handle.executeQuery()) {
+                return reader.read(rows);
+            }
+        });
+    }
+
+    private static void fill(PreparedStatement handle, @Nullable Object[] parameters) throws SQLException {
+        for (int i = 0; i < parameters.length; i++) {
+            handle.setObject(i + 1, parameters[i]);
+        }
+    }
 
     /** Whether {@link #OWN_SCHEMA} holds this table. */
-    public abstract boolean hasOwnTable(String name);
+    public boolean hasOwnTable(String name) {
+        String sql =
+                "SELECT count(*) FROM duckdb_tables() WHERE database_name = current_database() AND schema_name = ? AND table_name = ?";
+        return queryNative(sql, RowReader.NUMBER, OWN_SCHEMA, name) > 0;
+    }
+
+    OptionalLong write(String sql, Span place) {
+        prepareToWrite();
+        return send(sql, place);
+    }
+
+    <T> T ask(String sql, Span place, RowReader<T> reader) {
+        return read(sql, place, reader);
+    }
+
+    /** Runs a statement that writes nothing, to the end of any rows that it gives. */
+    OptionalLong discard(String sql, Span place) {
+        return run(Connection::createStatement, place, handle -> {
+            boolean more = handle.execute(sql);
+            try (ResultSet rows = handle.getResultSet()) {
+                while (more) {
+                    more = rows.next();
+                }
+            }
+            return OptionalLong.empty();
+        });
+    }
+
+    void set(Statement.SetOption set) {
+        options = options.after(set);
+    }
+
+    void use(String name) {
+        currentDatabase = name;
+    }
+
+    /** After DDL that was not followed. */
+    void catalogChanged() {
+        catalog.invalidate();
+        if (!inTransaction()) {
+            catalog.committed();
+        }
+    }
+
+    boolean isInTransaction() {
+        return inTransaction();
+    }
+
+    @Override
+    public boolean hasTransactions() {
+        return true;
+    }
+
+    /** Before the first write there may be no file to begin in, and nothing that a transaction would hold still. */
+    @Override
+    protected void begin() {
+        catalog.begun();
+        if (database.isWritable()) {
+            super.begin();
+            begun = true;
+        }
+    }
+
+    private void prepareToWrite() {
+        if (!database.isWritable()) {
+            // Reading the catalog refuses a file of a later format before anything is written to it.
+            catalog.databases();
+            database.prepareToWrite();
+        }
+        if (inTransaction() && !begun) {
+            super.begin();
+            begun = true;
+        }
+    }
+
+    @Override
+    protected void commit() {
+        if (begun) {
+            begun = false;
+            super.commit();
+        }
+        catalog.committed();
+    }
+
+    @Override
+    protected void rollBack() {
+        catalog.rolledBack();
+        if (begun) {
+            begun = false;
+            super.rollBack();
+        }
+    }
+
+    @Override
+    protected Connection connection() throws SQLException {
+        if (!usedCatalog.equals(database.catalogName())) {
+            usedCatalog = database.catalogName();
+            try (java.sql.Statement handle = connection.createStatement()) {
+                handle.execute("USE " + usedCatalog);
+            }
+        }
+        return connection;
+    }
+
+    @Override
+    protected EngineException.Fault faultOf(SQLException failure) {
+        return Failures.faultOf(failure);
+    }
+
+    @Override
+    protected Diagnostic describe(SQLException failure, Span place) {
+        return Failures.describe(failure, place);
+    }
+
+    @Override
+    public EmbeddedWarehouse newSession() {
+        return new EmbeddedWarehouse(database.retain(), dialect());
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            try {
+                connection.close();
+                database.release();
+            } catch (SQLException e) {
+                throw failure(e, Span.NONE);
+            }
+        }
+    }
 }

@@ -1,0 +1,80 @@
+package dev.varve.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Spells a result's values as Hive and Spark print them, whichever driver brought them. */
+public final class ResultText {
+    private final ResultSet rows;
+    private final int[] types;
+    private final List<String> names = new ArrayList<>();
+
+    public ResultText(ResultSet rows) throws SQLException {
+        this.rows = rows;
+        ResultSetMetaData columns = rows.getMetaData();
+        this.types = new int[columns.getColumnCount()];
+        for (int i = 0; i < types.length; i++) {
+            types[i] = columns.getColumnTypeName(i + 1).matches("U?HUGEINT|UBIGINT")
+                    ? Types.BIGINT
+                    : columns.getColumnType(i + 1);
+            names.add(columns.getColumnLabel(i + 1));
+        }
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    /** Columns are counted from 0. */
+    public boolean isNumber(int column) {
+        return switch (types[column]) {
+            case Types.TINYINT,
+                    Types.SMALLINT,
+                    Types.INTEGER,
+                    Types.BIGINT,
+                    Types.REAL,
+                    Types.FLOAT,
+                    Types.DOUBLE,
+                    Types.DECIMAL,
+                    Types.NUMERIC -> true;
+            default -> false;
+        };
+    }
+
+    public boolean isBoolean(int column) {
+        return types[column] == Types.BOOLEAN || types[column] == Types.BIT;
+    }
+
+    /** Moves to the next row, and says whether there is one. */
+    public boolean next() throws SQLException {
+        return rows.next();
+    }
+
+    /** The current row. NULL is null. */
+    public List<@Nullable String> row() throws SQLException {
+        List<@Nullable String> row = new ArrayList<>(types.length);
+        for (int column = 0; column < types.length; column++) {
+            String text = rows.getString(column + 1);
+            row.add(text == null ? null : respelled(text, column));
+        }
+        return row;
+    }
+
+    private String respelled(String text, int column) throws SQLException {
+        return switch (types[column]) {
+            case Types.DECIMAL, Types.NUMERIC -> text.contains("E") ? new BigDecimal(text).toPlainString() : text;
+            case Types.TIMESTAMP -> text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
+            case Types.BOOLEAN, Types.BIT -> String.valueOf(rows.getBoolean(column + 1));
+            case Types.BLOB -> new String(rows.getBytes(column + 1), UTF_8);
+            default -> text;
+        };
+    }
+}

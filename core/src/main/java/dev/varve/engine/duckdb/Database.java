@@ -1,0 +1,170 @@
+package dev.varve.engine.duckdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.varve.engine.ConnectionSettings;
+import dev.varve.engine.duckdb.lower.DuckSql;
+import dev.varve.engine.duckdb.udf.JavaFunctions;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.SourceReader;
+import dev.varve.source.UsageException;
+import dev.varve.source.VarveException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One DuckDB instance, shared by this process's sessions on a file. The file is attached under a fixed name, because
+ * DuckDB would name it after the file and then find {@code dw.orders} in {@code dw.duckdb} ambiguous. Until it is written
+ * to, a file that does not exist is stood in for by the instance's empty memory.
+ */
+final class Database {
+    private static final String ATTACHED = "varve_file";
+
+    /** What DuckDB may hold in memory. A script can raise it with {@code SET memory_limit}. */
+    private static final String MEMORY_LIMIT = "1500MiB";
+
+    /** DuckDB's file lock keeps out only other processes. */
+    private static final Map<Path, Database> OPEN = new HashMap<>();
+
+    private final @Nullable Path file;
+    private final DuckDBConnection root;
+    private final AtomicLong catalogVersion = new AtomicLong();
+    private final boolean readOnly;
+    private volatile boolean attached;
+    private volatile boolean writable;
+    private int sessions = 1;
+
+    private Database(@Nullable Path file, boolean readOnly) throws SQLException {
+        this.file = file;
+        this.readOnly = readOnly;
+        Properties settings = new Properties();
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("memory_limit", MEMORY_LIMIT);
+        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        if (file != null) {
+            settings.setProperty("temp_directory", file + ".tmp");
+        }
+        this.root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    }
+
+    static Database open(String location, boolean readOnly) {
+        Path file = location.equals(ConnectionSettings.IN_MEMORY) ? null : identify(location);
+        synchronized (OPEN) {
+            Database shared = OPEN.get(file);
+            if (shared != null) {
+                return shared.retain();
+            }
+            try {
+                Database database = new Database(file, readOnly);
+                database.start();
+                return database;
+            } catch (SQLException e) {
+                throw Failures.opening(location, e);
+            }
+        }
+    }
+
+    private static Path identify(String location) {
+        Path path = Path.of(location).toAbsolutePath().normalize();
+        try {
+            if (location.isBlank() || Files.isDirectory(path)) {
+                throw new UsageException(
+                        Diagnostic.error("usage", "--db takes a file, and `" + location + "` is a folder"));
+            }
+            return Files.exists(path) ? path.toRealPath() : path;
+        } catch (IOException e) {
+            throw SourceReader.failure(path, UTF_8, e);
+        }
+    }
+
+    private void start() throws SQLException {
+        try {
+            JavaFunctions.register(root);
+            if (file != null && Files.exists(file)) {
+                attach(file);
+            }
+        } catch (SQLException | RuntimeException e) {
+            root.close();
+            throw e;
+        }
+        if (file != null) {
+            OPEN.put(file, this);
+        }
+    }
+
+    private void attach(Path path) throws SQLException {
+        boolean onlyRead = readOnly || (Files.exists(path) && !Files.isWritable(path));
+        send("ATTACH " + DuckSql.string(path.toString()) + " AS " + ATTACHED + " (TYPE duckdb"
+                + (onlyRead ? ", READ_ONLY" : "") + "); USE " + ATTACHED);
+        attached = true;
+    }
+
+    /** Creates the file and Varve's own schema, if they are not there yet. */
+    synchronized void prepareToWrite() {
+        if (writable) {
+            return;
+        }
+        if (readOnly) {
+            throw new VarveException(Diagnostic.error("read-only", "the warehouse was opened only for reading"));
+        }
+        try {
+            if (file != null && !attached) {
+                attach(file);
+            }
+            send(Records.DEFINITION);
+        } catch (SQLException e) {
+            throw Failures.opening(String.valueOf(file), e);
+        }
+        writable = true;
+    }
+
+    boolean isWritable() {
+        return writable;
+    }
+
+    /** The DuckDB catalog in which the tables are now. */
+    String catalogName() {
+        return attached ? ATTACHED : "memory";
+    }
+
+    /** Goes up whenever a session commits DDL, which tells the others to read the catalog again. */
+    AtomicLong catalogVersion() {
+        return catalogVersion;
+    }
+
+    Connection connect() throws SQLException {
+        return root.duplicate();
+    }
+
+    private void send(String sql) throws SQLException {
+        try (java.sql.Statement handle = root.createStatement()) {
+            handle.execute(sql);
+        }
+    }
+
+    Database retain() {
+        synchronized (OPEN) {
+            sessions++;
+            return this;
+        }
+    }
+
+    void release() throws SQLException {
+        synchronized (OPEN) {
+            if (--sessions == 0) {
+                OPEN.remove(file, this);
+                root.close();
+            }
+        }
+    }
+}

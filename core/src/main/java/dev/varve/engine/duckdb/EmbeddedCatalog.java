@@ -1,0 +1,145 @@
+package dev.varve.engine.duckdb;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One session's view of the catalog. It is read once and then kept in step, so a statement costs no metadata query. */
+final class EmbeddedCatalog implements Catalog {
+    private final EmbeddedWarehouse session;
+    private final AtomicLong sharedVersion;
+    private final Map<TableName, StoredTable> temporaries = new HashMap<>();
+    private Map<TableName, StoredTable> temporariesAtBegin = Map.of();
+    private CatalogReader.@Nullable Contents contents;
+    private long version;
+    private boolean changed;
+
+    EmbeddedCatalog(EmbeddedWarehouse session, AtomicLong sharedVersion) {
+        this.session = session;
+        this.sharedVersion = sharedVersion;
+    }
+
+    private CatalogReader.Contents contents() {
+        long latest = sharedVersion.get();
+        if (contents == null || version != latest) {
+            contents = new CatalogReader(session).read();
+            version = latest;
+        }
+        return contents;
+    }
+
+    Optional<StoredTable> stored(TableName written) {
+        TableName name = canonical(written);
+        StoredTable temporary = temporaries.get(name);
+        return Optional.ofNullable(
+                temporary != null ? temporary : contents().tables().get(name));
+    }
+
+    /** {@code main} and {@code default} are one database. */
+    private TableName canonical(TableName name) {
+        return new TableName(session.databaseOf(StoredTable.schemaOf(name.database())), name.name());
+    }
+
+    @Override
+    public Optional<TableSchema> table(TableName name) {
+        return stored(name).map(table -> table.schema().named(name));
+    }
+
+    @Override
+    public Collection<TableName> tables() {
+        return Stream.concat(
+                        contents().tables().values().stream()
+                                .filter(table ->
+                                        !table.temporary() || !session.dialect().isHiveFamily())
+                                .map(StoredTable::name),
+                        temporaries.keySet().stream())
+                .filter(name -> !name.database().equals(EmbeddedWarehouse.OWN_SCHEMA))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    Set<String> databases() {
+        Set<String> names = new TreeSet<>(contents().databases());
+        names.remove(EmbeddedWarehouse.OWN_SCHEMA);
+        return names;
+    }
+
+    void add(StoredTable table) {
+        TableName name = canonical(table.name());
+        if (table.temporary()) {
+            temporaries.put(name, table);
+            return;
+        }
+        forgetRecords(name);
+        contents().tables().put(name, table);
+        if (new Records(session).add(table)) {
+            contents().recorded().add(name);
+        }
+        changed = true;
+    }
+
+    void remove(StoredTable table) {
+        TableName name = canonical(table.name());
+        if (temporaries.remove(name) == null) {
+            forgetRecords(name);
+            contents().tables().remove(name);
+            changed = true;
+        } else if (contents().tables().containsKey(name)
+                && contents().tables().get(name).temporary()) {
+            contents = null;
+        }
+    }
+
+    /** After a table was renamed or widened. It keeps its partitions. */
+    void replace(StoredTable old, StoredTable table) {
+        if (temporaries.remove(canonical(old.name())) != null) {
+            add(table);
+            return;
+        }
+        if (!old.name().equals(table.name())) {
+            forgetRecords(canonical(table.name()));
+        }
+        new Records(session).replace(old.name(), table);
+        invalidate();
+    }
+
+    private void forgetRecords(TableName name) {
+        if (contents().recorded().remove(name)) {
+            new Records(session).remove(name);
+        }
+    }
+
+    /** For a change whose effect on the catalog is not worth following. */
+    void invalidate() {
+        contents = null;
+        changed = true;
+    }
+
+    void begun() {
+        temporariesAtBegin = Map.copyOf(temporaries);
+    }
+
+    void committed() {
+        if (changed && sharedVersion.getAndIncrement() == version) {
+            version++;
+        }
+        changed = false;
+    }
+
+    void rolledBack() {
+        temporaries.clear();
+        temporaries.putAll(temporariesAtBegin);
+        contents = null;
+        changed = false;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.varve.engine.duckdb;
+
+import dev.varve.bind.Binding;
+import dev.varve.engine.duckdb.lower.Lowering;
+import dev.varve.engine.duckdb.lower.Rows;
+import dev.varve.engine.duckdb.lower.Value;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.Walk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One INSERT, translated.
+ *
+ * @param columns the table's columns that {@code rows} gives, in order
+ * @param fixed SQL for the static partition values, by column
+ * @param dynamic the partition columns whose values come from the rows
+ * @param reads the stored tables that the query names
+ */
+record Insertion(
+        Statement.Insert statement,
+        StoredTable table,
+        List<String> columns,
+        String rows,
+        Map<String, String> fixed,
+        List<String> dynamic,
+        List<Optional<StoredTable>> reads) {
+    /** @param valuesAreKnown whether the dynamic partition values are known to be neither NULL nor empty */
+    static Insertion of(Statement.Insert insert, EmbeddedWarehouse session, Names names, boolean valuesAreKnown) {
+        StoredTable table = names.target(insert.table());
+        Binding binding = names.bind(insert);
+        Lowering lowering = names.lowering(binding);
+        Map<String, String> fixed = new Partitions(session, table).staticValues(insert.partition(), lowering);
+        List<String> dynamic = new ArrayList<>(StoredTable.names(table.schema().partitionColumns()));
+        if (dynamic.isEmpty()) {
+            insert.partition().forEach(entry -> dynamic.add(entry.column().key()));
+        }
+        dynamic.removeAll(fixed.keySet());
+        List<String> columns = selectedColumns(insert, table, fixed.keySet(), dynamic);
+        List<String> items = new ArrayList<>();
+        String from;
+        if (session.dialect().isHiveFamily()) {
+            Rows rows = lowering.rows(insert.query());
+            requireWidth(insert, table, columns, rows.columns().size());
+            for (String column : columns) {
+                DataType type = table.schema().column(column).orElseThrow().type();
+                Value value = lowering.casts()
+                        .assign(
+                                rows.columns().get(items.size()),
+                                type,
+                                insert.table().span());
+                items.add(
+                        dynamic.contains(column) && !valuesAreKnown
+                                ? partitionValue(value, session.dialect())
+                                : value.sql());
+            }
+            from = rows.from();
+        } else {
+            items.add("*");
+            from = "(" + Printer.faithful(Dialect.DUCKDB).print(insert.query()) + "\n)";
+        }
+        columns.addAll(fixed.keySet());
+        items.addAll(fixed.values());
+        List<Optional<StoredTable>> reads = new ArrayList<>();
+        for (Relation.Table read : Walk.all(insert.query(), Relation.Table.class)) {
+            binding.table(read).ifPresent(name -> reads.add(names.find(name)));
+        }
+        return new Insertion(
+                insert, table, columns, "SELECT " + String.join(", ", items) + " FROM " + from, fixed, dynamic, reads);
+    }
+
+    /** The listed columns or else all, with the dynamic partition columns last unless they are listed. */
+    private static List<String> selectedColumns(
+            Statement.Insert insert, StoredTable table, Set<String> fixed, List<String> dynamic) {
+        List<String> columns = new ArrayList<>();
+        for (Name listed : insert.columns()) {
+            columns.add(table.column(listed).name());
+        }
+        if (columns.isEmpty()) {
+            columns.addAll(StoredTable.names(table.schema().columns()));
+            columns.removeAll(fixed);
+            columns.removeAll(dynamic);
+        }
+        dynamic.stream().filter(column -> !columns.contains(column)).forEach(columns::add);
+        return columns;
+    }
+
+    private static void requireWidth(Statement.Insert insert, StoredTable table, List<String> columns, int width) {
+        if (width != columns.size()) {
+            throw new VarveException(Diagnostic.error(
+                            "column-count",
+                            "the query gives " + width + " columns, but " + table.name() + " takes " + columns.size()
+                                    + " here")
+                    .at(insert.table().span())
+                    .help("in order: " + String.join(", ", columns)));
+        }
+    }
+
+    /** NULL and the empty string share a partition, which Hive reads back by its name and Spark as NULL. */
+    private static String partitionValue(Value value, Dialect dialect) {
+        String present = value.type().isText() ? "nullif(" + value.sql() + ", '')" : value.sql();
+        if (dialect == Dialect.MAXCOMPUTE) {
+            return "coalesce(" + present + ", error('a dynamic partition value is NULL'))";
+        }
+        return dialect == Dialect.HIVE && value.type().isText()
+                ? "coalesce(" + present + ", '" + Partitions.DEFAULT + "')"
+                : present;
+    }
+
+    /** A view, or a name that only DuckDB can resolve, may stand for any table. */
+    boolean mayRead(StoredTable other) {
+        return reads.stream()
+                .anyMatch(read -> read.isEmpty()
+                        || read.get().isView()
+                        || read.get().sql().equals(other.sql()));
+    }
+
+    Insertion withRows(String staged) {
+        return new Insertion(statement, table, columns, staged, fixed, dynamic, List.of());
+    }
+}

@@ -1,0 +1,140 @@
+package dev.varve.engine.duckdb;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.Session;
+import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
+import dev.varve.engine.duckdb.lower.Lowering;
+import dev.varve.engine.duckdb.lower.Options;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Span;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import dev.varve.syntax.tree.Walk;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** The names that a statement can see: the warehouse's own and, while statements are only checked, those they would make. */
+final class Names implements Lowering.Tables {
+    private final EmbeddedCatalog catalog;
+    private final Session session;
+    private final Set<String> newDatabases = new HashSet<>();
+    private Options options;
+
+    Names(EmbeddedCatalog catalog, String database, Options options) {
+        this.catalog = catalog;
+        this.session = new Session(catalog, options.dialect(), database);
+        this.options = options;
+    }
+
+    /** Takes on what the statement would do if it ran. */
+    void assume(Statement statement) {
+        if (statement instanceof Statement.CreateDatabase create) {
+            newDatabases.add(create.name().key());
+        } else if (statement instanceof Statement.SetOption set) {
+            options = options.after(set);
+        } else if (!(statement instanceof Statement.Insert || statement instanceof Statement.Select)) {
+            session.advance(statement);
+        }
+    }
+
+    /** A table that is missing is reported before the columns that are therefore unknown. */
+    Binding bind(Statement statement) {
+        Binding binding = session.bind(statement);
+        for (Relation.Table table : Walk.all(statement, Relation.Table.class)) {
+            Optional<TableName> name = binding.table(table);
+            if (name.isPresent() && options.dialect().isHiveFamily()) {
+                require(name.get(), table.name().span());
+            }
+        }
+        return binding;
+    }
+
+    Lowering lowering(Binding binding) {
+        return new Lowering(binding, options, this);
+    }
+
+    /** The table as the statement, which creates or alters it, would leave it. */
+    Optional<TableSchema> after(Statement statement, Binding binding, TableName name) {
+        Session trial = new Session(session, options.dialect(), session.database());
+        trial.apply(statement, binding);
+        return trial.table(name);
+    }
+
+    TableName resolve(TableRef table) {
+        return session.resolve(table);
+    }
+
+    String database() {
+        return session.database();
+    }
+
+    Optional<StoredTable> find(TableName name) {
+        return session.table(name)
+                .map(schema -> catalog.stored(name)
+                        .filter(stored -> stored.schema().dataColumns().equals(schema.dataColumns())
+                                && stored.schema().partitionColumns().equals(schema.partitionColumns()))
+                        .orElseGet(() -> StoredTable.plain(schema, false)));
+    }
+
+    StoredTable require(TableRef table) {
+        return require(resolve(table), table.span());
+    }
+
+    StoredTable require(TableName name, Span place) {
+        return find(name).orElseThrow(() -> missing(name, place));
+    }
+
+    /** A table whose rows may be changed. */
+    StoredTable target(TableRef written) {
+        StoredTable table = require(written);
+        if (table.isView()) {
+            throw new VarveException(Diagnostic.error("view", table.name() + " is a view, and holds no rows to change")
+                    .at(written.span()));
+        }
+        return table;
+    }
+
+    private VarveException missing(TableName name, Span place) {
+        Diagnostic missing = Diagnostic.error("unknown-table", "there is no table `" + name + "`")
+                .at(place);
+        Collection<TableName> tables = session.tables();
+        if (tables.isEmpty()) {
+            return new VarveException(
+                    missing.help(
+                            "this warehouse has no tables: name another with --db, or create them with `varve sql schema.sql`"));
+        }
+        return new VarveException(tables.stream()
+                .filter(other -> other.name().equals(name.name()))
+                .findFirst()
+                .map(other -> missing.help("did you mean `" + other + "`?"))
+                .orElseGet(() -> missing.suggest(
+                        name.toString(),
+                        tables.stream().map(TableName::toString).toList())));
+    }
+
+    @Override
+    public String scan(TableName name, Span place) {
+        return require(name, place).scan();
+    }
+
+    boolean hasDatabase(String name) {
+        return newDatabases.contains(name)
+                || StoredTable.schemaOf(name).equals("main")
+                || name.equals(EmbeddedWarehouse.OWN_SCHEMA)
+                || catalog.databases().contains(name);
+    }
+
+    void requireDatabase(String name, Span place) {
+        if (!hasDatabase(name)) {
+            throw new VarveException(Diagnostic.error("unknown-database", "there is no database `" + name + "`")
+                    .at(place)
+                    .suggest(name, catalog.databases())
+                    .help("to make it: create database " + name));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.varve.engine.duckdb;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.TableName;
+import dev.varve.engine.Statements;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
+import dev.varve.syntax.tree.Walk;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** Runs DuckDB's own SQL as it is written, whether or not Varve can parse it. */
+record Passthrough(EmbeddedWarehouse session, Names names) {
+    private static final Set<String> TRANSACTION_WORDS = Set.of("begin", "start", "commit", "end");
+
+    static String text(Statement statement) {
+        return Printer.faithful(Dialect.DUCKDB).print(statement);
+    }
+
+    /** Only tables are checked, and only up to the first statement whose effect on them is not known. */
+    void validate(List<Statement> statements) {
+        Set<TableName> made = new HashSet<>();
+        for (Statement statement : statements) {
+            if (statement instanceof Statement.Other
+                    || statement instanceof Statement.Unparsed
+                    || statement instanceof Statement.Alter) {
+                return;
+            }
+            Binding binding = names.bind(statement);
+            List<TableRef> used = new ArrayList<>();
+            Walk.all(statement, Relation.Table.class).stream()
+                    .filter(table -> binding.table(table).isPresent())
+                    .forEach(table -> used.add(table.name()));
+            if (statement instanceof Statement.Insert insert) {
+                used.add(insert.table());
+            }
+            used.stream()
+                    .filter(table -> !made.contains(names.resolve(table)) && isOrdinary(table))
+                    .forEach(names::require);
+            if (statement instanceof Statement.CreateTable create) {
+                made.add(names.resolve(create.table()));
+            } else if (statement instanceof Statement.CreateView create) {
+                made.add(names.resolve(create.view()));
+            }
+            names.assume(statement);
+        }
+    }
+
+    /** Not a file, a system view or a table of another attached database. */
+    private boolean isOrdinary(TableRef table) {
+        TableName name = names.resolve(table);
+        return !name.database().matches("information_schema|pg_catalog|temp|.*\\..*")
+                && !name.name().matches("(duckdb|sqlite|pragma|pg)_.*|.*[./].*");
+    }
+
+    Action prepare(Statement statement) {
+        if (statement instanceof Statement.Insert insert
+                && (insert.overwrite() || !insert.partition().isEmpty())) {
+            return new Writes(session, names).insert(insert);
+        }
+        String sql = text(statement);
+        if (Statements.givesRows(statement) || statement instanceof Statement.SetOption) {
+            return () -> session.discard(sql, statement.span());
+        }
+        // A script's own transaction gives way to the one that it already runs in.
+        if (session.isInTransaction() && TRANSACTION_WORDS.contains(Statements.firstWord(statement))) {
+            return Action.NOTHING;
+        }
+        if (statement instanceof Statement.Insert) {
+            return () -> session.write(sql, statement.span());
+        }
+        if (statement instanceof Statement.Delete
+                || statement instanceof Statement.Update
+                || statement instanceof Statement.Merge) {
+            return Action.of(() -> session.write(sql, statement.span()));
+        }
+        return () -> define(statement, sql);
+    }
+
+    private OptionalLong define(Statement statement, String sql) {
+        List<StoredTable> dropped =
+                statement instanceof Statement.Drop drop && drop.kind() != Statement.Drop.Kind.DATABASE
+                        ? drop.names().stream()
+                                .flatMap(name -> names.find(names.resolve(name)).stream())
+                                .toList()
+                        : List.of();
+        OptionalLong rows = session.write(sql, statement.span());
+        dropped.forEach(session.storedCatalog()::remove);
+        if (statement instanceof Statement.Use use) {
+            session.use(use.database().key());
+        }
+        session.catalogChanged();
+        return statement instanceof Statement.CreateTable ? rows : OptionalLong.empty();
+    }
+}

@@ -1,0 +1,290 @@
+package dev.varve.engine.duckdb.lower;
+
+import static dev.varve.syntax.tree.DataType.Scalar.BIGINT;
+import static dev.varve.syntax.tree.DataType.Scalar.STRING;
+import static dev.varve.syntax.tree.DataType.Scalar.UNKNOWN;
+import static dev.varve.syntax.tree.DataType.Scalar.VOID;
+
+import dev.varve.bind.Functions;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.tree.BinaryOp;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Translates a call: by {@link Translations} or, where the SQL depends on more than the arguments' types, in code.
+ *
+ * @param suffix what follows an aggregate: its OVER clause, or a PIVOT's filter
+ */
+record CallLowering(Lowering context, Expr.Call call, DataType result, String suffix) {
+    static final Set<String> IN_CODE = Set.of(
+            "avg",
+            "mean",
+            "concat_ws",
+            "decode",
+            "exists",
+            "filter",
+            "forall",
+            "grouping",
+            "grouping_id",
+            "map",
+            "mod",
+            "named_struct",
+            "nullif",
+            "pmod",
+            "to_json",
+            "transform",
+            "typeof",
+            "explode",
+            "explode_outer",
+            "inline",
+            "inline_outer",
+            "json_tuple",
+            "parse_url_tuple",
+            "posexplode",
+            "posexplode_outer",
+            "range",
+            "stack");
+
+    Value lower() {
+        List<Expr> written = call.arguments();
+        if (Functions.lookup(call).isEmpty()) {
+            throw unknown(call);
+        }
+        if (written.size() == 2 && written.get(1) instanceof Expr.Lambda lambda) {
+            return higherOrder(context.value(written.get(0)), lambda);
+        }
+        if (call.name().equals("grouping") || call.name().equals("grouping_id")) {
+            return new Grouping(context).id(written, call.span());
+        }
+        if (call.name().equals("map") && result instanceof DataType.MapOf type) {
+            return map(MapLiteral.of(context, call, type));
+        }
+        boolean countsRows = call.name().equals("count") && written.size() == 1 && written.get(0) instanceof Expr.Star;
+        List<Value> arguments = countsRows ? List.of() : context.values(written);
+        return inCode(arguments).orElseGet(() -> fromTable(arguments));
+    }
+
+    private Optional<Value> inCode(List<Value> arguments) {
+        int count = arguments.size();
+        return Optional.ofNullable(
+                switch (call.name()) {
+                    case "avg", "mean" ->
+                        count == 1 && result instanceof DataType.Decimal ? average(arguments.get(0)) : null;
+                    case "count" -> count > 1 ? countAll(arguments) : null;
+                    case "concat_ws" -> count > 1 ? joined(arguments) : null;
+                    case "decode" -> count > 2 ? decoded(arguments) : null;
+                    case "mod", "pmod" -> count == 2 ? remainder(arguments.get(0), arguments.get(1)) : null;
+                    case "named_struct" -> count % 2 == 0 && result != UNKNOWN ? namedStruct(arguments) : null;
+                    case "nullif" -> count == 2 ? nullIf(arguments.get(0), arguments.get(1)) : null;
+                    case "to_json" -> count == 1 ? json(arguments.get(0)) : null;
+                    case "typeof" ->
+                        count == 1
+                                ? Value.text(arguments.get(0).type().toString().replace("`", ""))
+                                : null;
+                    default -> null;
+                });
+    }
+
+    Value fromTable(List<Value> arguments) {
+        Parameters parameters = new Parameters(context, arguments, result, call.span());
+        List<Translations.Form> forms = Translations.forms(call.name());
+        for (Translations.Form form : forms) {
+            Optional<List<Value>> fitted = form.holdsIn(context.dialect()) ? parameters.fit(form) : Optional.empty();
+            if (fitted.isPresent() && result != UNKNOWN) {
+                return typed(filled(form.sql(), fitted.get(), arguments));
+            }
+        }
+        if (forms.isEmpty() && !IN_CODE.contains(call.name())) {
+            throw unknown(call);
+        }
+        String types = arguments.stream().map(value -> value.type().toString()).collect(Collectors.joining(", "));
+        Diagnostic refusal = Diagnostic.error(
+                        "untranslatable",
+                        "`" + call.name() + "(" + types + ")` has no translation from " + context.dialect())
+                .at(call.span());
+        throw new VarveException(forms.stream()
+                .filter(form -> form.takes(arguments.size()) && !form.holdsIn(context.dialect()))
+                .flatMap(form -> Stream.of(form.dialects().split(" ")))
+                .distinct()
+                .map(other -> "-d " + other)
+                .reduce((first, second) -> first + " or " + second)
+                .map(others -> refusal.help("if the script is in another dialect, name it: " + others))
+                .orElse(refusal));
+    }
+
+    static VarveException unknown(Expr.Call call) {
+        String name = call.name();
+        return new VarveException(
+                Functions.lookup(call).isPresent()
+                        ? Untranslatable.diagnostic("the function `" + name + "`", call.span())
+                                .help("it has no exact translation; run this script on a server with --db jdbc:...")
+                        : Diagnostic.error("unknown-function", "the embedded warehouse has no function `" + name + "`")
+                                .at(call.span())
+                                .suggest(name, Translations.names()));
+    }
+
+    /** {@code #2} in the SQL is the second argument as it was written, where its parameter respells it. */
+    private String filled(String sql, List<Value> fitted, List<Value> written) {
+        List<Value> arguments = new ArrayList<>(fitted);
+        String text = sql.replace("$type", DuckSql.type(result));
+        if (text.contains("#2")) {
+            arguments.add(written.get(1));
+            text = text.replace("#2", "$" + arguments.size());
+        }
+        StringBuilder around = new StringBuilder();
+        List<Value> aggregates = new ArrayList<>();
+        int done = 0;
+        for (int open = text.indexOf("<<"); open >= 0; open = text.indexOf("<<", done)) {
+            int close = text.indexOf(">>", open);
+            aggregates.add(new Value(aggregate(text.substring(open + 2, close), arguments), UNKNOWN));
+            around.append(text, done, open).append('$').append(aggregates.size());
+            done = close + 2;
+        }
+        return aggregates.isEmpty()
+                ? context.template().fill(text, arguments)
+                : context.template().paste(around + text.substring(done), aggregates);
+    }
+
+    /** Adds the call's DISTINCT, ORDER BY, IGNORE NULLS, FILTER and OVER to {@code f(x)} or {@code f(x) if test}. */
+    private String aggregate(String pattern, List<Value> arguments) {
+        String[] parts = pattern.split(" if ", 2);
+        Expr.Call.Modifiers modifiers = call.modifiers();
+        int open = parts[0].indexOf('(') + 1;
+        String inside = parts[0].substring(open, parts[0].length() - 1);
+        List<String> filters = new ArrayList<>();
+        if (parts.length > 1) {
+            filters.add(context.template().paste(parts[1], arguments));
+        }
+        if (modifiers.filter() != null) {
+            filters.add(context.condition(modifiers.filter()));
+        }
+        return parts[0].substring(0, open)
+                + (modifiers.distinct() && !inside.startsWith("DISTINCT") ? "DISTINCT " : "")
+                + context.template().paste(inside, arguments)
+                + new Ordering(context).orderBy(modifiers.order())
+                + (modifiers.ignoreNulls() ? " IGNORE NULLS)" : ")")
+                + (filters.isEmpty() ? "" : " FILTER (WHERE " + String.join(" AND ", filters) + ")")
+                + suffix;
+    }
+
+    private Value typed(String sql) {
+        return new Value(result == VOID ? "(" + sql + ")" : DuckSql.cast(sql, result), result);
+    }
+
+    private Value average(Value input) {
+        DataType.Decimal type = (DataType.Decimal) input.type();
+        Value sum = new Value(aggregate("sum($1)", List.of(input)), new DataType.Decimal(38, type.scale()));
+        Value count = new Value(aggregate("count($1)", List.of(input)), BIGINT);
+        return new Arithmetic(context, call.span()).apply(BinaryOp.DIVIDE, sum, count, result);
+    }
+
+    /** A row counts only if none of its values is NULL. */
+    private Value countAll(List<Value> arguments) {
+        String present = String.join(" IS NOT NULL AND ", Value.sqlOf(arguments)) + " IS NOT NULL";
+        Value row = new Value("CASE WHEN " + present + " THEN row(" + Value.join(arguments) + ") END", UNKNOWN);
+        return fromTable(List.of(row));
+    }
+
+    /** Its arguments may be strings and arrays, mixed. Hive's skips a NULL argument, but MaxCompute's gives NULL. */
+    private Value joined(List<Value> arguments) {
+        if (arguments.stream().noneMatch(value -> value.type() instanceof DataType.ArrayOf)) {
+            return fromTable(arguments);
+        }
+        DataType strings = new DataType.ArrayOf(STRING);
+        List<String> lists = new ArrayList<>();
+        for (Value value : arguments.subList(1, arguments.size())) {
+            lists.add(
+                    value.type() instanceof DataType.ArrayOf
+                            ? context.convert(value, strings, call.span()).sql()
+                            : "list_filter(["
+                                    + context.convert(value, STRING, call.span())
+                                            .sql() + "], lambda e: e IS NOT NULL)");
+        }
+        return fromTable(List.of(arguments.get(0), new Value("flatten([" + String.join(", ", lists) + "])", strings)));
+    }
+
+    private Value decoded(List<Value> arguments) {
+        StringBuilder sql = new StringBuilder("CASE");
+        for (int i = 1; i < arguments.size(); i += 2) {
+            boolean last = i == arguments.size() - 1;
+            sql.append(
+                    last
+                            ? " ELSE "
+                            : " WHEN " + context.compare(arguments.get(0), BinaryOp.SAME, arguments.get(i), call.span())
+                                    + " THEN ");
+            sql.append(context.convert(arguments.get(last ? i : i + 1), result, call.span())
+                    .sql());
+        }
+        return typed(sql + " END");
+    }
+
+    private Value remainder(Value left, Value right) {
+        Value rest = new Arithmetic(context, call.span()).apply(BinaryOp.MODULO, left, right, result);
+        Value divisor = right.type().isNumber() ? right : context.convert(right, result, call.span());
+        String positive = context.dialect() == Dialect.SPARK
+                ? "CASE WHEN $1 < 0 THEN ($1 + $2) % $2 ELSE $1 END"
+                : "CASE WHEN $1 <> 0 AND ($1 < 0) <> ($2 < 0) THEN $1 + $2 ELSE $1 END";
+        return call.name().equals("mod") ? rest : typed(context.template().fill(positive, rest, divisor));
+    }
+
+    private Value namedStruct(List<Value> arguments) {
+        List<Value> members = IntStream.range(0, arguments.size() / 2)
+                .mapToObj(i -> arguments.get(2 * i + 1))
+                .toList();
+        return context.call("struct", members, result, call.span());
+    }
+
+    private Value nullIf(Value left, Value right) {
+        String equal =
+                context.compare(new Value("a", left.type()), BinaryOp.EQUAL, new Value("b", right.type()), call.span());
+        return typed("invoke(lambda a, b: CASE WHEN " + equal + " THEN NULL ELSE a END, " + left.sql() + ", "
+                + right.sql() + ")");
+    }
+
+    private Value json(Value value) {
+        return typed(new NestedText(context.casts(), NestedText.Style.JSON, call.span()).of(value));
+    }
+
+    private Value map(MapLiteral literal) {
+        return literal.hasDistinctKeys()
+                ? typed("map(" + literal.keyList() + ", " + literal.valueList() + ")")
+                : context.call(
+                        "map_from_arrays",
+                        List.of(new Value(literal.keyList(), UNKNOWN), new Value(literal.valueList(), UNKNOWN)),
+                        result,
+                        call.span());
+    }
+
+    /** DuckDB counts a lambda's index from 1. */
+    private Value higherOrder(Value input, Expr.Lambda lambda) {
+        String function = switch (call.name()) {
+            case "transform" -> "list_transform($1, $2)";
+            case "filter" -> "list_filter($1, $2)";
+            case "exists" ->
+                "invoke(lambda l: CASE WHEN true IN l THEN true WHEN list_count(l) = len(l) THEN false END, list_transform($1, $2))";
+            case "forall" ->
+                "invoke(lambda l: CASE WHEN false IN l THEN false WHEN list_count(l) = len(l) THEN true END, list_transform($1, $2))";
+            default -> throw unknown(call);
+        };
+        if (!(input.type() instanceof DataType.ArrayOf) || lambda.parameters().size() > 2) {
+            throw Untranslatable.of("`" + call.name() + "` with these arguments", call.span());
+        }
+        List<String> names =
+                lambda.parameters().stream().map(ExprLowering::variable).toList();
+        String body = context.value(lambda.body()).sql();
+        String sql = names.size() == 1
+                ? "lambda " + names.get(0) + ": " + body
+                : "lambda " + names.get(0) + ", i: invoke(lambda " + names.get(1) + ": " + body + ", (i - 1)::INTEGER)";
+        return typed(context.template().paste(function, List.of(input, new Value(sql, UNKNOWN))));
+    }
+}

@@ -1,0 +1,127 @@
+package dev.varve.engine.duckdb.lower;
+
+import static dev.varve.syntax.tree.DataType.Scalar.BIGINT;
+import static dev.varve.syntax.tree.DataType.Scalar.BOOLEAN;
+import static dev.varve.syntax.tree.DataType.Scalar.STRING;
+import static dev.varve.syntax.tree.DataType.Scalar.UNKNOWN;
+
+import dev.varve.bind.Coercion;
+import dev.varve.bind.Field;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.tree.BinaryOp;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Query;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Predicates. Their operands are first converted to the type in which the source engine compares them. */
+record Comparisons(Lowering context, Span place) {
+    String compare(Value left, BinaryOp operator, Value right) {
+        DataType type = typeFor(left, right);
+        return "(" + as(left, type) + " " + symbol(operator) + " " + as(right, type) + ")";
+    }
+
+    private static String symbol(BinaryOp operator) {
+        return operator == BinaryOp.SAME ? "IS NOT DISTINCT FROM" : operator.symbol();
+    }
+
+    private DataType typeFor(Value left, Value right) {
+        if (isWholeNumberText(left, right) || isWholeNumberText(right, left)) {
+            return BIGINT;
+        }
+        DataType type = Coercion.comparison(left.type(), right.type(), context.dialect());
+        if (type == UNKNOWN && left.type() != UNKNOWN && right.type() != UNKNOWN) {
+            throw new VarveException(Diagnostic.error("type", "cannot compare " + left.type() + " with " + right.type())
+                    .at(place));
+        }
+        return type;
+    }
+
+    /** Hive reads such a literal as the integer that it is, where a double would lose a long key's last digits. */
+    private static boolean isWholeNumberText(Value text, Value other) {
+        return text.type().isText()
+                && other.type().isInteger()
+                && text.constant() != null
+                && text.constant().matches("-?\\d{1,19}");
+    }
+
+    /** DuckDB widens exact numbers and dates as the engines do, and prunes better when left to it. */
+    private String as(Value value, DataType type) {
+        boolean widens = value.type().isInteger() && type.isInteger();
+        Value trimmed = value.constant() != null && type instanceof DataType.Chars chars && !chars.varying()
+                ? Value.text(value.constant().stripTrailing())
+                : value;
+        return widens || (value.type().isText() && type.isText())
+                ? trimmed.sql()
+                : context.convert(value, type, place).sql();
+    }
+
+    String between(Value value, Value low, Value high) {
+        DataType lower = typeFor(value, low);
+        if (lower.equals(typeFor(value, high))) {
+            return "(" + as(value, lower) + " BETWEEN " + as(low, lower) + " AND " + as(high, lower) + ")";
+        }
+        return "(" + compare(value, BinaryOp.GREATER_OR_EQUAL, low) + " AND "
+                + compare(value, BinaryOp.LESS_OR_EQUAL, high) + ")";
+    }
+
+    /** Spark finds one type for the whole list, as for a union. Hive compares each item as {@code =} would. */
+    String in(Value value, List<Value> items) {
+        List<DataType> types = new ArrayList<>(List.of(value.type()));
+        items.forEach(item -> types.add(item.type()));
+        DataType common = context.dialect() == Dialect.SPARK ? Coercion.common(types, Dialect.SPARK) : UNKNOWN;
+        Map<DataType, List<String>> byType = new LinkedHashMap<>();
+        for (Value item : items) {
+            DataType type = common == UNKNOWN ? typeFor(value, item) : common;
+            byType.computeIfAbsent(type, unused -> new ArrayList<>()).add(as(item, type));
+        }
+        List<String> tests = new ArrayList<>();
+        byType.forEach((type, list) -> tests.add(as(value, type) + " IN (" + String.join(", ", list) + ")"));
+        return "(" + String.join(" OR ", tests) + ")";
+    }
+
+    /** {@code test} is the operator with its quantifier: {@code IN}, {@code > ALL}. */
+    String against(List<Value> values, String test, Query query) {
+        List<Field> columns = context.binding().outputs(query);
+        if (columns.size() != values.size()) {
+            throw new VarveException(Diagnostic.error(
+                            "column-count", "the subquery gives " + columns.size() + " columns, not " + values.size())
+                    .at(query.span()));
+        }
+        List<DataType> types = new ArrayList<>();
+        List<String> operands = new ArrayList<>();
+        for (Value value : values) {
+            DataType other = columns.get(types.size()).type();
+            DataType type = context.dialect() == Dialect.SPARK
+                    ? Coercion.common(List.of(value.type(), other), Dialect.SPARK)
+                    : typeFor(new Value(value.sql(), value.type()), new Value("", other));
+            types.add(type);
+            operands.add(as(value, type));
+        }
+        return "((" + String.join(", ", operands) + ") " + test + " (" + context.query(query, types) + "))";
+    }
+
+    String like(Expr.Like like) {
+        Value value = context.value(like.value(), STRING);
+        Value pattern = context.value(like.pattern(), STRING);
+        if (like.kind() == Expr.Like.Kind.RLIKE) {
+            return context.call("rlike", List.of(value, pattern), BOOLEAN, place)
+                    .sql();
+        }
+        boolean plain = pattern.constant() != null && !pattern.constant().contains("\\");
+        String escape = like.escape() != null
+                ? " ESCAPE " + context.value(like.escape(), STRING).sql()
+                : plain ? "" : " ESCAPE '\\'";
+        // To Hive, a backslash before anything but a wildcard is itself.
+        String text = plain || like.escape() != null || context.dialect() == Dialect.SPARK
+                ? pattern.sql()
+                : "regexp_replace(" + pattern.sql() + ", '(\\\\[%_])|(\\\\)', '\\1\\2\\2', 'g')";
+        return "(" + value.sql() + " " + like.kind() + " " + text + escape + ")";
+    }
+}

@@ -1,0 +1,199 @@
+package dev.varve.engine.duckdb.lower;
+
+import static dev.varve.syntax.tree.DataType.Scalar.BOOLEAN;
+
+import dev.varve.bind.Binding;
+import dev.varve.bind.Field;
+import dev.varve.bind.TableName;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.BinaryOp;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Query;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The translation of one bound statement. Names are not carried over: every relation gets an alias of its own and every
+ * column is spelled as the binder resolved it, so DuckDB's scoping rules never come into play.
+ */
+public final class Lowering {
+    /** Finds a stored table. */
+    @FunctionalInterface
+    public interface Tables {
+        /** What to write in FROM. Fails, at that place, if there is no such table. */
+        String scan(TableName name, Span place);
+    }
+
+    private final Binding binding;
+    private final Options options;
+    private final Tables tables;
+    private final Casts casts;
+    private final Map<Field, Value> fields = new IdentityHashMap<>();
+    private final Map<Query.With.Cte, String> ctes = new IdentityHashMap<>();
+    private int aliases;
+    private Query.@Nullable Select block;
+
+    public Lowering(Binding binding, Options options, Tables tables) {
+        this.binding = binding;
+        this.options = options;
+        this.tables = tables;
+        this.casts = new Casts(options);
+    }
+
+    public String query(Query query) {
+        return query.accept(new QueryLowering(this));
+    }
+
+    /** The query with its columns converted to these types. */
+    String query(Query query, List<DataType> types) {
+        List<Field> outputs = binding.outputs(query);
+        boolean same = true;
+        for (int i = 0; i < outputs.size(); i++) {
+            same &= Casts.isNeedless(outputs.get(i).type(), types.get(i));
+        }
+        if (same) {
+            return query(query);
+        }
+        Rows rows = rows(query);
+        List<Value> converted = new ArrayList<>();
+        for (Value column : rows.columns()) {
+            converted.add(convert(column, types.get(converted.size()), query.span()));
+        }
+        return rows.select(converted);
+    }
+
+    /** The query as a member of a FROM clause. */
+    public Rows rows(Query query) {
+        return Rows.of("(" + query(query) + ")", newAlias(), binding.outputs(query));
+    }
+
+    /** The query for a client to read: under its own column names, with arrays, maps and structs as text. */
+    public String shown(Query query) {
+        Rows rows = rows(query);
+        NestedText text = new NestedText(casts, NestedText.Style.SHOWN, query.span());
+        List<String> columns = new ArrayList<>();
+        for (Field field : binding.outputs(query)) {
+            Value value = rows.columns().get(columns.size());
+            columns.add((NestedText.isNested(value.type()) ? text.of(value) : value.sql()) + " AS "
+                    + DuckSql.name(field.name()));
+        }
+        return "SELECT " + String.join(", ", columns) + " FROM " + rows.from();
+    }
+
+    public Value value(Expr expr) {
+        return expr.accept(new ExprLowering(this));
+    }
+
+    public Value value(Expr expr, DataType type) {
+        return convert(value(expr), type, expr.span());
+    }
+
+    List<Value> values(List<Expr> exprs) {
+        List<Value> values = new ArrayList<>(exprs.size());
+        for (Expr expr : exprs) {
+            values.add(value(expr));
+        }
+        return values;
+    }
+
+    String condition(Expr expr) {
+        return value(expr, BOOLEAN).sql();
+    }
+
+    /** The clause with a space before it, or nothing if there is no condition. */
+    String clause(String keyword, @Nullable Expr condition) {
+        return condition == null ? "" : " " + keyword + " " + condition(condition);
+    }
+
+    public String compare(Value left, BinaryOp operator, Value right, Span place) {
+        return new Comparisons(this, place).compare(left, operator, right);
+    }
+
+    Value convert(Value value, DataType type, Span place) {
+        return casts.convert(value, type, place);
+    }
+
+    /** A scalar function of the table, for syntax that stands for one. */
+    Value call(String name, List<Value> arguments, DataType result, Span place) {
+        return new CallLowering(this, new Expr.Call(place, name, List.of(), Expr.Call.Modifiers.NONE), result, "")
+                .fromTable(arguments);
+    }
+
+    /** From here on the field is spelled this way. */
+    void define(Field field, Value value) {
+        fields.put(field, value);
+    }
+
+    /** A field of a FROM clause, a result of the block itself, or a column that USING merged. */
+    Value field(Field field, Span place) {
+        Value known = fields.get(field);
+        if (known != null) {
+            return known;
+        }
+        if (field.origin() instanceof Field.Origin.Computed computed) {
+            return value(computed.expr());
+        }
+        if (!(field.origin() instanceof Field.Origin.Passed passed)) {
+            throw Untranslatable.of("this use of the column `" + field.name() + "`", place);
+        }
+        List<Value> inputs = new ArrayList<>();
+        for (Field input : passed.inputs()) {
+            inputs.add(convert(field(input, place), field.type(), place));
+        }
+        return inputs.size() == 1 ? inputs.get(0) : new Value("coalesce(" + Value.join(inputs) + ")", field.type());
+    }
+
+    String nameOf(Query.With.Cte cte) {
+        return ctes.computeIfAbsent(cte, unused -> newAlias());
+    }
+
+    String newAlias() {
+        return "t" + ++aliases;
+    }
+
+    /** Runs the work with this as the innermost SELECT block. */
+    String inBlock(Query.Select select, Supplier<String> work) {
+        Query.Select outer = block;
+        block = select;
+        try {
+            return work.get();
+        } finally {
+            block = outer;
+        }
+    }
+
+    Optional<Query.Select> block() {
+        return Optional.ofNullable(block);
+    }
+
+    Binding binding() {
+        return binding;
+    }
+
+    Options options() {
+        return options;
+    }
+
+    Dialect dialect() {
+        return options.dialect();
+    }
+
+    Tables tables() {
+        return tables;
+    }
+
+    public Casts casts() {
+        return casts;
+    }
+
+    Template template() {
+        return new Template(options);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.varve.engine.duckdb.lower;
+
+import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.source.VarveException;
+import dev.varve.syntax.tree.Statement;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Locale;
+
+/** The settings of a session that change what its queries give. Those that only tune an engine are ignored. */
+public record Options(Dialect dialect, ZoneId zone, boolean nullsLast, boolean groupsByPosition) {
+    /** Like the engines, it takes the machine's time zone. */
+    public static Options of(Dialect dialect) {
+        return new Options(dialect, ZoneId.systemDefault(), dialect == Dialect.HIVE, dialect == Dialect.SPARK);
+    }
+
+    public Options after(Statement.SetOption set) {
+        String key = set.key().toLowerCase(Locale.ROOT);
+        if (key.startsWith("time zone ")) {
+            return withZone(set.key().substring("time zone ".length()), set.span());
+        }
+        if (set.value() == null) {
+            return this;
+        }
+        boolean on = Boolean.parseBoolean(set.value());
+        return switch (dialect + " " + key) {
+            case "hive hive.local.time.zone", "spark spark.sql.session.timezone", "maxcompute odps.sql.timezone" ->
+                withZone(set.value(), set.span());
+            case "hive hive.default.nulls.last" -> new Options(dialect, zone, on, groupsByPosition);
+            case "hive hive.groupby.position.alias",
+                    "hive hive.groupby.orderby.position.alias",
+                    "spark spark.sql.groupbyordinal",
+                    "maxcompute hive.groupby.position.alias",
+                    "maxcompute odps.sql.groupby.position.alias" -> new Options(dialect, zone, nullsLast, on);
+            default -> this;
+        };
+    }
+
+    private Options withZone(String written, Span place) {
+        String name = written.replace("'", "").strip();
+        try {
+            ZoneId other = name.equalsIgnoreCase("local") ? ZoneId.systemDefault() : ZoneId.of(name, ZoneId.SHORT_IDS);
+            return new Options(dialect, other, nullsLast, groupsByPosition);
+        } catch (DateTimeException e) {
+            throw new VarveException(
+                    Diagnostic.error("time-zone", "`" + name + "` is not a time zone")
+                            .at(place),
+                    e);
+        }
+    }
+
+    boolean isUtc() {
+        return zone.normalized().equals(ZoneOffset.UTC);
+    }
+}

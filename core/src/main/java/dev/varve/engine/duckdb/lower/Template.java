@@ -1,0 +1,107 @@
+package dev.varve.engine.duckdb.lower;
+
+import static dev.varve.syntax.tree.DataType.Scalar.TIMESTAMP;
+
+import dev.varve.engine.duckdb.udf.JavaFunctions;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Fills DuckDB SQL with arguments. {@code $1} is the first argument and {@code $2*} all from the second on ({@code $2|} concatenates them);
+ * <code>&#64;name(...)</code> calls one of {@link JavaFunctions}; {@code $to_utc[x]} and {@code $to_local[x]} move a timestamp from
+ * and to the session's time zone; {@code $dialect} is the dialect's name.
+ */
+record Template(Options options) {
+    /** A longer argument is evaluated once and named, or nested calls would double the text at each level. */
+    private static final int LONGEST_REPEATED = 100;
+
+    /** The SQL, in which an argument that is costly or volatile is evaluated only once. */
+    String fill(String template, Value... arguments) {
+        return fill(template, List.of(arguments));
+    }
+
+    String fill(String template, List<Value> arguments) {
+        if (!needsNames(template, arguments)) {
+            return paste(template, arguments);
+        }
+        List<Value> named = new ArrayList<>();
+        List<Value> passed = new ArrayList<>();
+        List<String> names = new ArrayList<>();
+        for (Value argument : arguments) {
+            if (argument.constant() == null) {
+                String name = "a" + named.size();
+                names.add(name);
+                passed.add(argument);
+                named.add(new Value(name, argument.type()));
+            } else {
+                named.add(argument);
+            }
+        }
+        return "invoke(lambda " + String.join(", ", names) + ": " + paste(template, named) + ", " + Value.join(passed)
+                + ")";
+    }
+
+    /** DuckDB allows no aggregate or subquery inside {@code try} or a lambda, but they may be passed in. */
+    private static boolean needsNames(String template, List<Value> arguments) {
+        boolean enclosed = template.contains("try(") || template.contains("lambda ");
+        for (int i = 0; i < arguments.size(); i++) {
+            String sql = arguments.get(i).sql();
+            String mark = "$" + (i + 1);
+            boolean repeated = template.indexOf(mark) != template.lastIndexOf(mark);
+            boolean costly = sql.length() > LONGEST_REPEATED || isVolatile(arguments.get(i));
+            if (arguments.get(i).constant() == null && ((repeated && costly) || (enclosed && sql.contains("(")))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static boolean isVolatile(Value value) {
+        return value.sql().contains("random()") || value.sql().contains("uuid()");
+    }
+
+    /** The SQL with each argument's text wherever it is mentioned. */
+    String paste(String template, List<Value> arguments) {
+        StringBuilder sql = new StringBuilder();
+        int at = 0;
+        while (at < template.length()) {
+            char c = template.charAt(at++);
+            char next = at < template.length() ? template.charAt(at) : ' ';
+            if (c == '@') {
+                int open = template.indexOf('(', at);
+                sql.append(JavaFunctions.NAME + "('").append(template, at, open).append("', ");
+                at = open + 1;
+            } else if (c == '$' && Character.isDigit(next)) {
+                int position = next - '1';
+                boolean chained = template.startsWith("|", ++at);
+                boolean rest = chained || template.startsWith("*", at);
+                List<Value> meant = arguments.subList(position, rest ? arguments.size() : position + 1);
+                sql.append(String.join(chained ? " || " : ", ", Value.sqlOf(meant)));
+                at += rest ? 1 : 0;
+            } else if (c == '$' && template.startsWith("dialect", at)) {
+                sql.append('\'').append(options.dialect().name()).append('\'');
+                at += "dialect".length();
+            } else if (c == '$' && template.startsWith("to_", at)) {
+                int close = template.indexOf(']', at);
+                String timestamp = paste(template.substring(template.indexOf('[', at) + 1, close), arguments);
+                sql.append(inZone(timestamp, template.startsWith("to_utc", at)));
+                at = close + 1;
+            } else {
+                sql.append(c);
+            }
+        }
+        return sql.toString();
+    }
+
+    /** Java's zone rules are the source engines' own, and know offsets such as {@code GMT+8}. */
+    private String inZone(String timestamp, boolean toUtc) {
+        if (options.isUtc()) {
+            return timestamp;
+        }
+        Value local = Value.text(options.zone().getId());
+        Value utc = Value.text("UTC");
+        return paste(
+                "@move_zone(($1)::VARCHAR, $2, $3)::TIMESTAMP",
+                List.of(new Value(timestamp, TIMESTAMP), toUtc ? local : utc, toUtc ? utc : local));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.varve.engine.duckdb.udf;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.varve.source.Dialect;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Functions of Java's regular expressions. An array or a map goes back to DuckDB as JSON. */
+final class Regexes {
+    private static final Cache<Pattern> PATTERNS = new Cache<>(Pattern::compile);
+
+    private Regexes() {}
+
+    /** In Hive an empty pattern matches nothing. */
+    static String matches(String text, String regex, Dialect dialect) {
+        return String.valueOf((dialect == Dialect.SPARK || !regex.isEmpty())
+                && PATTERNS.get(regex).matcher(text).find());
+    }
+
+    static @Nullable String extract(String text, String regex, int group) {
+        Matcher match = PATTERNS.get(regex).matcher(text);
+        return match.find() ? Objects.requireNonNullElse(match.group(group), "") : "";
+    }
+
+    static String extractAll(String text, String regex, int group) {
+        return array(PATTERNS.get(regex)
+                .matcher(text)
+                .results()
+                .map(match -> Objects.requireNonNullElse(match.group(group), "")));
+    }
+
+    static String replace(String text, String regex, String replacement) {
+        return PATTERNS.get(regex).matcher(text).replaceAll(replacement);
+    }
+
+    /** MaxCompute's: groups are written {@code \1}, and occurrence 0 means every one. */
+    static String replaceNth(String text, String regex, String replacement, int occurrence) {
+        String java = replacement.replace("$", "\\$").replaceAll("\\\\(\\d)", "\\$$1");
+        Matcher match = PATTERNS.get(regex).matcher(text);
+        StringBuilder out = new StringBuilder();
+        for (int seen = 1; match.find(); seen++) {
+            match.appendReplacement(out, occurrence == 0 || seen == occurrence ? java : "$0");
+        }
+        return match.appendTail(out).toString();
+    }
+
+    /** Split into characters, Spark leaves no empty string at the end. */
+    static String split(String text, String regex, int limit, Dialect dialect) {
+        int parts = limit > 0 ? limit : regex.isEmpty() && dialect == Dialect.SPARK ? 0 : -1;
+        return array(Stream.of(PATTERNS.get(regex).split(text, parts)));
+    }
+
+    static String toMap(String text, String pairSeparator, String keySeparator) {
+        Map<String, String> entries = new LinkedHashMap<>();
+        for (String pair : PATTERNS.get(pairSeparator).split(text, -1)) {
+            String[] parts = PATTERNS.get(keySeparator).split(pair, 2);
+            entries.put(quoted(parts[0]), parts.length < 2 ? "null" : quoted(parts[1]));
+        }
+        return entries.entrySet().stream()
+                .map(entry -> entry.getKey() + ":" + entry.getValue())
+                .collect(Collectors.joining(",", "{", "}"));
+    }
+
+    private static String array(Stream<String> items) {
+        return items.map(Regexes::quoted).collect(Collectors.joining(",", "[", "]"));
+    }
+
+    private static String quoted(String text) {
+        return '"' + String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+    }
+}

@@ -1,0 +1,73 @@
+package dev.varve.engine.duckdb.udf;
+
+import dev.varve.source.Dialect;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads text as a cast to date or timestamp does. Results are in DuckDB's spelling; null is NULL. */
+public final class TimeText {
+    private static final Pattern HIVE_DATE =
+            Pattern.compile("(\\d{1,4})-(\\d{1,2})-(\\d{1,2})(?!\\d)(.*)", Pattern.DOTALL);
+    private static final Pattern SPARK_DATE =
+            Pattern.compile("\\+?(\\d{4,6})(?:-(\\d{1,2})(?:-(\\d{1,2})([ T].*)?)?)?", Pattern.DOTALL);
+    private static final Pattern TIME = Pattern.compile(
+            "[ T](\\d{1,2})(?::(\\d{1,2})(?::(\\d{1,2})(?:\\.(\\d*))?)?)? ?(Z|UTC|[+-]\\d\\d:?\\d\\d)?");
+
+    private TimeText() {}
+
+    public static @Nullable String date(String text, Dialect dialect) {
+        Matcher date = (dialect == Dialect.SPARK ? SPARK_DATE : HIVE_DATE).matcher(text.trim());
+        try {
+            return date.matches() ? spelled(day(date).toString()) : null;
+        } catch (DateTimeException noSuchDay) {
+            return null;
+        }
+    }
+
+    public static @Nullable String timestamp(String text, Dialect dialect) {
+        Matcher date = (dialect == Dialect.SPARK ? SPARK_DATE : HIVE_DATE).matcher(text.trim());
+        if (!date.matches()) {
+            return null;
+        }
+        String rest = Objects.requireNonNullElse(date.group(4), "");
+        Matcher time = TIME.matcher(rest.isEmpty() ? " 0:0:0" : rest);
+        if (!time.matches()) {
+            return null;
+        }
+        try {
+            String micros = (Objects.requireNonNullElse(time.group(4), "") + "000000").substring(0, 6);
+            LocalDateTime moment = day(date)
+                    .atTime(field(time, 1, 0), field(time, 2, 0), field(time, 3, 0), Integer.parseInt(micros) * 1000);
+            // Hive drops an offset; Spark applies it.
+            return time.group(5) == null || dialect != Dialect.SPARK
+                    ? spelled(moment)
+                    : Calendars.moveZone(
+                            moment, time.group(5), ZoneId.systemDefault().getId());
+        } catch (DateTimeException noSuchTime) {
+            return null;
+        }
+    }
+
+    private static LocalDate day(Matcher date) {
+        return LocalDate.of(field(date, 1, 0), field(date, 2, 1), field(date, 3, 1));
+    }
+
+    private static int field(Matcher match, int group, int otherwise) {
+        return match.group(group) == null ? otherwise : Integer.parseInt(match.group(group));
+    }
+
+    static String spelled(LocalDateTime time) {
+        return spelled(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time));
+    }
+
+    private static String spelled(String iso) {
+        return iso.startsWith("+") ? iso.substring(1) : iso;
+    }
+}
