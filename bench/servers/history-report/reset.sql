@@ -1,0 +1,2 @@
+drop table if exists result;
+create table result (strength string, case_num bigint) partitioned by (dt string) stored as orc;

@@ -1,0 +1,68 @@
+package dev.varve.run.server;
+
+import static dev.varve.TestServer.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.CuttingProxy;
+import dev.varve.CuttingProxy.Moment;
+import dev.varve.TestServer;
+import dev.varve.engine.Warehouse;
+import dev.varve.plan.Selection;
+import dev.varve.run.Summary;
+import dev.varve.template.DateRange;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The link is cut once at every write, and the command is repeated until it finishes. */
+@Tag("server")
+class LostLinkTest {
+    private static final String DATABASE = "lost_link";
+    private static final int MOST_RUNS = 10;
+
+    @TempDir
+    Path folder;
+
+    static Stream<Arguments> faults() {
+        return Stream.of(TestServer.values())
+                .flatMap(server -> Stream.of(Moment.values()).map(moment -> Arguments.of(server, moment)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("faults")
+    void theResumedRunEndsWithTheLoopsRows(TestServer server, Moment moment) throws IOException {
+        DailyTotals totals = new DailyTotals(server.dialect());
+        ServerJob job = new ServerJob(folder, totals.script(), DateRange.parse(DailyTotals.FROM, DailyTotals.TO));
+        try (Warehouse db = server.openEmpty(DATABASE);
+                CuttingProxy proxy = new CuttingProxy(server.url(DATABASE), DailyTotals.WRITES, moment)) {
+            run(db, totals.setup());
+
+            for (int runs = 1; job.run(proxy.url(), Selection.ALL).outcome() != Summary.Outcome.FINISHED; runs++) {
+                assertThat(runs).isLessThan(MOST_RUNS);
+            }
+
+            assertThat(proxy.cuts()).hasSizeGreaterThanOrEqualTo(4);
+            totals.assertDone(db);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MYSQL"})
+    void deleteThenInsertFuses(TestServer server) {
+        DailyTotals totals = new DailyTotals(server.dialect());
+        try (Warehouse db = server.openEmpty(DATABASE)) {
+            run(db, totals.setup());
+
+            new ServerJob(folder, totals.script(), DateRange.parse(DailyTotals.FROM, DailyTotals.TO))
+                    .runFused(server.url(DATABASE));
+
+            totals.assertDone(db);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package dev.varve.run.server;
+
+import static dev.varve.TestServer.rows;
+import static dev.varve.TestServer.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.Shared;
+import dev.varve.TestServer;
+import dev.varve.engine.Warehouse;
+import dev.varve.plan.Destination;
+import dev.varve.plan.PlanStep;
+import dev.varve.plan.Planner;
+import dev.varve.plan.Selection;
+import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.template.DateRange;
+import dev.varve.template.Script;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The recorded backfills, on the engines that they were recorded from. */
+@Tag("server")
+class RecordedCasesTest {
+    private static final DateRange WEEK = DateRange.parse("2024-02-26", "2024-03-03");
+    private static final String AS_RECORDED = "?spark.sql.ansi.enabled=false;spark.sql.storeAssignmentPolicy=LEGACY;"
+            + "spark.sql.legacy.createHiveTableByDefault=true";
+    private static final Set<TestServer> LOADED = EnumSet.noneOf(TestServer.class);
+
+    @TempDir
+    Path folder;
+
+    static List<String> cases() throws IOException {
+        try (Stream<Path> files = Files.list(Shared.path("cases/backfill"))) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(name -> name.endsWith(".case"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void hiveGivesTheRecordedRows(String name) throws IOException {
+        Map<String, String> parts = sections(name);
+
+        assertThat(backfill(TestServer.HIVE, "", parts, Selection.ALL))
+                .containsExactlyInAnyOrderElementsOf(parts.get("rows").lines().toList());
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void sparkGivesTheRecordedRows(String name) throws IOException {
+        Map<String, String> parts = sections(name);
+
+        assertThat(backfill(TestServer.SPARK, AS_RECORDED, parts, Selection.ALL))
+                .containsExactlyInAnyOrderElementsOf(parts.get("rows").lines().toList());
+    }
+
+    @Tag("long")
+    @ParameterizedTest
+    @MethodSource("cases")
+    void onSparksDefaultsEveryCaseEqualsTheLoop(String name) throws IOException {
+        onSparksDefaultsFusedEqualsTheLoop(name);
+    }
+
+    /** One case for each kind of write, which is where Spark's defaults differ from the recorded settings. */
+    @ParameterizedTest
+    @ValueSource(strings = {"daily-aggregate.case", "static-and-dynamic-partition.case", "temp-table-then-append.case"})
+    void onSparksDefaultsFusedEqualsTheLoop(String name) throws IOException {
+        Map<String, String> parts = sections(name);
+
+        assertThat(backfill(TestServer.SPARK, "", parts, Selection.ALL))
+                .isNotEmpty()
+                .isEqualTo(backfill(TestServer.SPARK, "", parts, Selection.ALL.withoutFusion()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "HIVE, daily-aggregate.case, 2024-02-26",
+        "SPARK, daily-aggregate.case, 2024-02-26",
+        "HIVE, rolling-window.case, 2024-02-20",
+        "SPARK, rolling-window.case, 2024-02-20"
+    })
+    void fusedSqlReadsOnlyThePartitionsOfItsDates(TestServer server, String name, String firstRead) throws IOException {
+        Map<String, String> parts = sections(name);
+        load(server);
+        try (Warehouse db = server.openEmpty("cases_dw")) {
+            run(db, parts.get("before"));
+            List<Script> scripts = new ServerJob(folder, parts.get("script"), WEEK).scripts(db);
+            PlanStep.Fused step = (PlanStep.Fused) new Planner(Destination.of(db))
+                    .plan(scripts, WEEK, Selection.ALL)
+                    .steps()
+                    .get(0);
+            Statement.Insert insert =
+                    (Statement.Insert) step.fusion().statements().get(0).statement();
+
+            String plan = String.join(
+                    "\n",
+                    rows(
+                            db,
+                            (server == TestServer.HIVE ? "explain dependency " : "explain ")
+                                    + Printer.faithful(db.dialect()).print(insert.query())));
+
+            if (server == TestServer.HIVE) {
+                List<String> read = Pattern.compile("orders@dt=([\\d-]+)")
+                        .matcher(plan)
+                        .results()
+                        .map(found -> found.group(1))
+                        .sorted()
+                        .toList();
+                assertThat(read).startsWith(firstRead).endsWith("2024-03-03");
+            } else {
+                assertThat(plan.lines().filter(line -> line.contains("FileScan") && line.contains("orders")))
+                        .isNotEmpty()
+                        .allMatch(scan -> scan.matches(".*PartitionFilters: \\[[^\\]]*2024-0.*"));
+            }
+        }
+    }
+
+    private List<String> backfill(TestServer server, String settings, Map<String, String> parts, Selection selection)
+            throws IOException {
+        load(server);
+        server.openEmpty("cases_dw").close();
+        String url = server.url() + settings;
+        try (Warehouse db = TestServer.open(url)) {
+            run(db, parts.get("before"));
+            ServerJob job = new ServerJob(folder, parts.get("script"), WEEK);
+            if (selection == Selection.ALL && parts.get("must fuse").strip().equals("yes")) {
+                job.runFused(url);
+            } else {
+                assertThat(job.run(url, selection).failures()).isEmpty();
+            }
+            assertThat(rows(db, "show tables in cases_dw")).noneMatch(table -> table.contains("varve_"));
+            return rows(db, parts.get("query"));
+        }
+    }
+
+    private static void load(TestServer server) throws IOException {
+        if (!LOADED.contains(server)) {
+            server.openEmpty("cases_dim").close();
+            try (Warehouse db = server.openEmpty("cases_ods")) {
+                run(db, read("warehouse.sql"));
+            }
+            LOADED.add(server);
+        }
+    }
+
+    private static Map<String, String> sections(String name) throws IOException {
+        return Stream.of(read(name).split("(?m)^== "))
+                .skip(1)
+                .map(section -> section.split("\n", 2))
+                .collect(Collectors.toMap(section -> section[0], section -> section[1]));
+    }
+
+    /** With databases of this test's own, since it drops them. */
+    private static String read(String name) throws IOException {
+        return Files.readString(Shared.path("cases/backfill/" + name))
+                .replaceAll("\\b(ods|dim|dw)(?=[.;])", "cases_$1");
+    }
+}

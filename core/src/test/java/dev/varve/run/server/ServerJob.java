@@ -1,0 +1,57 @@
+package dev.varve.run.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.TestServer;
+import dev.varve.engine.Warehouse;
+import dev.varve.plan.Selection;
+import dev.varve.run.Backfill;
+import dev.varve.run.RunListener;
+import dev.varve.run.RunOptions;
+import dev.varve.run.Summary;
+import dev.varve.run.journal.Ledger;
+import dev.varve.template.DateRange;
+import dev.varve.template.Script;
+import dev.varve.template.Scripts;
+import dev.varve.template.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** A script that is backfilled on a server, with its journal in a folder of the test's. */
+record ServerJob(Path folder, String script, DateRange range) {
+    private static final Duration PAUSE = Duration.ofMillis(20);
+
+    Summary run(String url, Selection selection) {
+        try (Warehouse warehouse = TestServer.open(url)) {
+            Ledger ledger = Ledger.of(
+                    warehouse, url, Map.of("VARVE_HOME", folder.resolve("home").toString()));
+            return new Backfill(warehouse, ledger, RunOptions.of().withPause(PAUSE), RunListener.SILENT)
+                    .run(scripts(warehouse), range, selection);
+        }
+    }
+
+    /** Fails if any date fell back to the loop. */
+    void runFused(String url) {
+        Summary summary = run(url, Selection.ALL);
+        assertThat(summary.failures()).isEmpty();
+        assertThat(summary.scripts().get(0).fused())
+                .as("dates fused")
+                .isEqualTo(range.dates().size());
+    }
+
+    List<Script> scripts(Warehouse warehouse) {
+        try {
+            Path file = Files.writeString(folder.resolve("job.sql"), script);
+            return Scripts.load(
+                    List.of(file),
+                    Settings.DEFAULT.withDialect(warehouse.dialect()).spelledAs(range));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
