@@ -20,6 +20,7 @@ final class Commands {
         commands.put("render", RenderCommand::new);
         commands.put("report", ReportCommand::new);
         commands.put("sql", SqlCommand::new);
+        commands.put("load", LoadCommand::new);
         commands.put("completion", CompletionCommand::new);
         return commands;
     }

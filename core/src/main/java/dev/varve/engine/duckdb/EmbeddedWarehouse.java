@@ -134,7 +134,7 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
         return new Writes(this, names()).replace(insert, partitions).run();
     }
 
-    private Names names() {
+    Names names() {
         if (!dialect().isHiveFamily() && dialect() != Dialect.DUCKDB) {
             throw new UsageException(
                     Diagnostic.error("usage", "the embedded warehouse does not run " + dialect() + " SQL")

@@ -41,11 +41,7 @@ record Insertion(
         Binding binding = names.bind(insert);
         Lowering lowering = names.lowering(binding);
         Map<String, String> fixed = new Partitions(session, table).staticValues(insert.partition(), lowering);
-        List<String> dynamic = new ArrayList<>(StoredTable.names(table.schema().partitionColumns()));
-        if (dynamic.isEmpty()) {
-            insert.partition().forEach(entry -> dynamic.add(entry.column().key()));
-        }
-        dynamic.removeAll(fixed.keySet());
+        List<String> dynamic = dynamicColumns(insert, table, fixed.keySet());
         List<String> columns = selectedColumns(insert, table, fixed.keySet(), dynamic);
         List<String> items = new ArrayList<>();
         String from;
@@ -79,6 +75,15 @@ record Insertion(
                 insert, table, columns, "SELECT " + String.join(", ", items) + " FROM " + from, fixed, dynamic, reads);
     }
 
+    static List<String> dynamicColumns(Statement.Insert insert, StoredTable table, Set<String> fixed) {
+        List<String> dynamic = StoredTable.names(table.schema().partitionColumns());
+        if (dynamic.isEmpty()) {
+            insert.partition().forEach(entry -> dynamic.add(entry.column().key()));
+        }
+        dynamic.removeAll(fixed);
+        return dynamic;
+    }
+
     /** The listed columns or else all, with the dynamic partition columns last unless they are listed. */
     private static List<String> selectedColumns(
             Statement.Insert insert, StoredTable table, Set<String> fixed, List<String> dynamic) {
@@ -107,7 +112,7 @@ record Insertion(
     }
 
     /** NULL and the empty string share a partition, which Hive reads back by its name and Spark as NULL. */
-    private static String partitionValue(Value value, Dialect dialect) {
+    static String partitionValue(Value value, Dialect dialect) {
         String present = value.type().isText() ? "nullif(" + value.sql() + ", '')" : value.sql();
         if (dialect == Dialect.MAXCOMPUTE) {
             return "coalesce(" + present + ", error('a dynamic partition value is NULL'))";

@@ -85,7 +85,7 @@ record Writes(EmbeddedWarehouse session, Names names) {
         return "(" + String.join(" OR ", tests) + ")";
     }
 
-    private long write(Insertion insertion) {
+    long write(Insertion insertion) {
         Partitions partitions = new Partitions(session, insertion.table());
         if (insertion.statement().ifNotExists() && partitions.exists(Partitions.matching(insertion.fixed()))) {
             return 0;

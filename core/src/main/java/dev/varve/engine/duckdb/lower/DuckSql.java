@@ -34,7 +34,7 @@ public final class DuckSql {
         return "CAST(" + sql + " AS " + type(type) + ")";
     }
 
-    static String tryCast(String sql, DataType type) {
+    public static String tryCast(String sql, DataType type) {
         return "TRY_CAST(" + sql + " AS " + type(type) + ")";
     }
 
