@@ -38,13 +38,16 @@ public final class Main {
 
     private Main() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws InterruptedException {
+        Thread headStart = HeadStart.begin(arguments);
         // Otherwise picocli searches every jar for Groovy.
         System.setProperty("picocli.disable.closures", "true");
         PrintStream out = new PrintStream(
                 new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16), false, UTF_8);
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-        System.exit(run(new Terminal(System.in, out, err, System.getenv()), arguments));
+        int code = run(new Terminal(System.in, out, err, System.getenv()), arguments);
+        headStart.join();
+        System.exit(code);
     }
 
     static int run(Terminal terminal, String... arguments) {
