@@ -24,6 +24,10 @@ public record Extract(
         List<String> orderBy,
         Optional<Expr> deletedWhen) {
 
+    public Extract datedBy(DayColumn column) {
+        return new Extract(name, schema, feed, Optional.of(column), orderBy, deletedWhen);
+    }
+
     /** Whether each row is the state of one key on one day. */
     boolean isPlainSnapshot() {
         return feed == Feed.SNAPSHOT && orderBy.isEmpty() && deletedWhen.isEmpty();

@@ -1,5 +1,6 @@
 package dev.varve.run.history;
 
+import dev.varve.bind.Catalog;
 import dev.varve.bind.TableName;
 import dev.varve.bind.TableSchema;
 import dev.varve.bind.TableSchema.Column;
@@ -17,8 +18,16 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A warehouse, spoken to in generated SQL text. */
-record Connection(Warehouse warehouse) {
+/**
+ * A warehouse, spoken to in generated SQL text.
+ *
+ * @param declared tables that are known by their columns alone, in place of the warehouse's. They have no rows.
+ */
+record Connection(Warehouse warehouse, Optional<Catalog> declared) {
+    Connection(Warehouse warehouse) {
+        this(warehouse, Optional.empty());
+    }
+
     /** One row of a result, as text. */
     record Row(List<@Nullable String> cells) {
         Optional<String> cell(int index) {
@@ -57,6 +66,9 @@ record Connection(Warehouse warehouse) {
     }
 
     List<Row> rows(String query) {
+        if (declared.isPresent()) {
+            return List.of();
+        }
         return warehouse.query(parse(query), RowReader.TEXT).stream()
                 .map(Row::new)
                 .toList();
@@ -70,13 +82,21 @@ record Connection(Warehouse warehouse) {
         return TableName.of(table, warehouse.database());
     }
 
+    boolean isSameTable(String typed, String otherTyped) {
+        return name(ref(typed)).equals(name(ref(otherTyped)));
+    }
+
+    private Catalog catalog() {
+        return declared.orElseGet(warehouse::catalog);
+    }
+
     Optional<TableSchema> find(TableRef table) {
-        return warehouse.catalog().table(name(table));
+        return catalog().table(name(table));
     }
 
     TableSchema require(TableRef table) {
         return find(table).orElseThrow(() -> {
-            List<String> known = warehouse.catalog().tables().stream()
+            List<String> known = catalog().tables().stream()
                     .map(TableName::toString)
                     .toList();
             return new VarveException(Diagnostic.error("unknown-table", "there is no table " + name(table))

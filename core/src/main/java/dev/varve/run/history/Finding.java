@@ -25,10 +25,6 @@ record Finding(long count, List<String> samples) {
         return found;
     }
 
-    static String counted(long count, String noun) {
-        return count + " " + noun + (count == 1 ? "" : "s");
-    }
-
     String sampleText() {
         return "key " + String.join("; ", samples) + (count > samples.size() ? "; ..." : "");
     }

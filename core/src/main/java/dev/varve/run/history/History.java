@@ -1,6 +1,8 @@
 package dev.varve.run.history;
 
+import dev.varve.bind.Catalog;
 import dev.varve.engine.RowReader;
+import dev.varve.engine.Warehouses;
 import dev.varve.engine.Warehouse;
 import dev.varve.history.Change;
 import dev.varve.history.Changes;
@@ -48,7 +50,7 @@ public final class History {
     /** Loads the days in one pass, and replays any later ones that the table holds. The request must have a source. */
     public Outcome load(HistoryRequest request, Collection<LocalDate> days, Set<Permit> permits) {
         return writing(request, (memory, notes) -> {
-            Subject subject = loadable(request, memory, connection.sql());
+            Subject subject = loadable(connection, request, memory, connection.sql());
             Replay replay = Replay.choose(subject, days, permits, notes);
             if (replay.days().isEmpty()) {
                 return outcome(subject, replay, Map.of(), notes);
@@ -64,7 +66,7 @@ public final class History {
     public Outcome preview(
             HistoryRequest request, Collection<LocalDate> days, Set<Permit> permits, RowReader<?> versions) {
         requireFinished(request);
-        Subject subject = loadable(request, recall(request), connection.sql());
+        Subject subject = loadable(connection, request, recall(request), connection.sql());
         List<Diagnostic> notes = new ArrayList<>();
         Replay replay = Replay.choose(subject, days, permits, notes);
         if (replay.days().isEmpty()) {
@@ -82,16 +84,15 @@ public final class History {
      */
     public String script(HistoryRequest request, Dialect dialect, Optional<String> example) {
         requireFinished(request);
-        SqlText sql = new SqlText(dialect);
-        Subject subject = loadable(request, recall(request), sql);
-        Extract source = subject.source().orElseThrow();
-        DayFormat stored = source.date().orElse(subject.table().start()).format();
-        DayFormat spelling = example.flatMap(day -> DayFormat.shownBy(DataType.Scalar.STRING, day))
-                .orElseGet(() ->
-                        new DayFormat(DataType.Scalar.STRING, stored.separator().isEmpty() ? "" : "-", ""));
-        boolean merges =
-                !dialect.isHiveFamily() || (dialect == connection.sql().dialect() && new Writer(subject).merges());
-        return new DailyScript(sql, subject.table(), source, spelling).text(subject.exists(), merges);
+        return Printed.script(loadable(connection, request, recall(request), new SqlText(dialect)), dialect, example);
+    }
+
+    /** The same without a warehouse, for tables that are known by their columns alone. */
+    public static String script(Catalog tables, HistoryRequest request, Dialect dialect, Optional<String> example) {
+        try (Warehouse none = Warehouses.inMemory(Dialect.DUCKDB)) {
+            Connection declared = new Connection(none, Optional.of(tables));
+            return Printed.script(loadable(declared, request, Optional.empty(), new SqlText(dialect)), dialect, example);
+        }
     }
 
     /** @param days those to compare with the source; by default all that were loaded */
@@ -122,10 +123,11 @@ public final class History {
         });
     }
 
-    /** The source that the last load recorded for a table. */
-    public Optional<Source> recordedSource(String table) {
+    /** The source that the last load recorded for a table, unless it is another than the one named. */
+    public Optional<Source> recordedSource(String table, Optional<String> named) {
         return recall(HistoryRequest.of(table))
-                .flatMap(memory -> memory.settings().source());
+                .flatMap(memory -> memory.settings().source())
+                .filter(source -> named.stream().allMatch(name -> connection.isSameTable(name, source.table())));
     }
 
     /** Under the table's lock, in one transaction where there are any, and after undoing a run that was cut short. */
@@ -174,10 +176,10 @@ public final class History {
                 Entry.of(Entry.Event.FINISHED).withDetail(after.withRows(rows).encode()));
     }
 
-    private Subject loadable(HistoryRequest request, Optional<Memory> memory, SqlText sql) {
+    private static Subject loadable(Connection connection, HistoryRequest request, Optional<Memory> memory, SqlText sql) {
         Source source = request.source()
                 .orElseThrow(() -> new UsageException(Diagnostic.error("usage", "a load needs a --source")));
-        if (connection.name(connection.ref(source.table())).equals(connection.name(connection.ref(request.table())))) {
+        if (connection.isSameTable(source.table(), request.table())) {
             throw new UsageException(Diagnostic.error("usage", "a history table cannot be its own source"));
         }
         Subject subject = new Inspection(connection, keyed(request, memory), memory).subject();

@@ -1,5 +1,6 @@
 package dev.varve.run.history;
 
+import dev.varve.source.Words;
 import dev.varve.bind.TableSchema;
 import dev.varve.bind.TableSchema.Column;
 import dev.varve.history.Audit;
@@ -113,7 +114,7 @@ final class Inspection {
             obstacles.add(Diagnostic.error(
                             "interval",
                             "%s shows both conventions: %s end on the day that the next starts, and others a day earlier"
-                                    .formatted(connection.name(name), Finding.counted(joints.touching(), "version")))
+                                    .formatted(connection.name(name), Words.count(joints.touching(), "version")))
                     .help("say which is meant with --interval closed or --interval half-open"));
         }
         return told.or(joints::likeliest).orElse(Interval.HALF_OPEN);

@@ -1,5 +1,6 @@
 package dev.varve.run.history;
 
+import dev.varve.source.Words;
 import dev.varve.history.Days;
 import dev.varve.history.Extract;
 import dev.varve.history.Feed;
@@ -103,7 +104,7 @@ record Replay(NavigableSet<LocalDate> asked, NavigableSet<LocalDate> days, Navig
                             "%s holds %s that %s has no row for, and could not give again"
                                     .formatted(
                                             subject.name(),
-                                            Finding.counted(lost.count(), "change"),
+                                            Words.count(lost.count(), "change"),
                                             source.schema().name()))
                     .help(lost.sampleText())
                     .help("nothing was written; --allow-loss discards them"));

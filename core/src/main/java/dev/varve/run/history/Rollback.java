@@ -1,5 +1,6 @@
 package dev.varve.run.history;
 
+import dev.varve.source.Words;
 import dev.varve.history.Days;
 import dev.varve.history.Extract;
 import dev.varve.history.Feed;
@@ -54,7 +55,7 @@ record Rollback(Subject subject, LocalDate day) {
                                 "this would discard what %s holds for %s, and %s"
                                         .formatted(subject.name(), DayRuns.describe(lost), why))
                         .help("nothing was written; %s after %s would be dropped"
-                                .formatted(Finding.counted(versions, "version"), day))
+                                .formatted(Words.count(versions, "version"), day))
                         .help(
                                 "name a source that holds those days with --source and --source-date, or go ahead with --allow-loss"));
     }

@@ -33,7 +33,7 @@ import java.util.TreeSet;
 public final class Unpivots {
     /** @param rows how many were written, where the engine says */
     public record Result(
-            String table, List<String> features, List<LocalDate> days, OptionalLong rows, List<Diagnostic> notes) {}
+            String table, List<String> features, List<LocalDate> days, Optional<Long> rows, List<Diagnostic> notes) {}
 
     private final Connection connection;
     private final Ledger ledger;
@@ -74,7 +74,7 @@ public final class Unpivots {
                         connection.warehouse(), Entry.of(Entry.Event.FINISHED).withRows(written));
                 return written;
             });
-            return new Result(into.toString(), names(unpivot), dates, rows, notes);
+            return new Result(into.toString(), names(unpivot), dates, rows.stream().boxed().findFirst(), notes);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.varve.run.history;
 
+import dev.varve.source.Words;
 import dev.varve.history.Days;
 import dev.varve.history.Extract;
 import dev.varve.history.Flaw;
@@ -89,7 +90,7 @@ public record Verdict(
     private static Diagnostic describe(Flaw flaw, Finding finding) {
         String message = "%s with %s: %s"
                 .formatted(
-                        Finding.counted(finding.count(), flaw == Flaw.SOURCE_MISMATCH ? "key-day" : "version"),
+                        Words.count(finding.count(), flaw == Flaw.SOURCE_MISMATCH ? "key-day" : "version"),
                         flaw.description(),
                         finding.sampleText());
         return flaw.isError()

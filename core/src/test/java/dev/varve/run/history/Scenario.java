@@ -62,7 +62,7 @@ final class Scenario {
         storeSource();
     }
 
-    private String historyTable() {
+    String historyTable() {
         String end = "end_date " + shape.days().type;
         String head = "create table hist (id int, region varchar(9), tier varchar(9), score int, note varchar(20), %sstart_date %s"
                 .formatted(shape.flag() ? "is_current int, " : "", shape.days().type);
