@@ -18,6 +18,8 @@ final class Commands {
         commands.put("lineage", LineageCommand::new);
         commands.put("check", CheckCommand::new);
         commands.put("render", RenderCommand::new);
+        commands.put("history", HistoryCommand::new);
+        commands.put("unpivot", UnpivotCommand::new);
         commands.put("report", ReportCommand::new);
         commands.put("sql", SqlCommand::new);
         commands.put("load", LoadCommand::new);

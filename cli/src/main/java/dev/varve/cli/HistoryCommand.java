@@ -5,6 +5,8 @@ import dev.varve.source.UsageException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "history",
@@ -19,13 +21,17 @@ import picocli.CommandLine.Command;
             "  varve history rollback dim_user --to 2024-02-29"
         })
 final class HistoryCommand implements Callable<Integer> {
-    private HistoryCommand() {}
+    private final Terminal terminal;
 
-    static CommandLine of(Terminal terminal) {
-        return new CommandLine(new HistoryCommand())
-                .addSubcommand(new HistoryLoadCommand(terminal))
-                .addSubcommand(new HistoryVerifyCommand(terminal))
-                .addSubcommand(new HistoryRollbackCommand(terminal));
+    HistoryCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Spec
+    void addSubcommands(CommandSpec history) {
+        history.addSubcommand("load", new CommandLine(new HistoryLoadCommand(terminal)))
+                .addSubcommand("verify", new CommandLine(new HistoryVerifyCommand(terminal)))
+                .addSubcommand("rollback", new CommandLine(new HistoryRollbackCommand(terminal)));
     }
 
     @Override

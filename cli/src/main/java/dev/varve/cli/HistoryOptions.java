@@ -98,12 +98,14 @@ final class HistoryOptions {
     @Mixin
     private WarehouseOptions database = new WarehouseOptions();
 
-    /** Opens the warehouse in its own SQL, whatever the user writes in, and stops its statement on Ctrl-C. */
+    /** Opens the warehouse, also where --print is to write for another engine, and stops its statement on Ctrl-C. */
     int using(Terminal terminal, Function<ConnectionSettings, Warehouse> opener, Work work) {
+        Dialect named = dialect(Dialect.HIVE);
+        boolean runsEmbedded = named.isHiveFamily() || named == Dialect.DUCKDB;
         ConnectionSettings asked = database.settings(terminal, Optional.empty());
-        try (Warehouse warehouse = opener.apply(asked.isEmbedded() ? asked.withDialect(Dialect.DUCKDB) : asked)) {
+        try (Warehouse warehouse = opener.apply(asked.withDialect(asked.isEmbedded() && runsEmbedded ? named : null))) {
             History history = new History(warehouse, Ledger.of(warehouse, asked.location(), terminal.environment()));
-            Dialect written = dialect(asked.isEmbedded() ? Dialect.HIVE : warehouse.dialect());
+            Dialect written = dialect(warehouse.dialect());
             return Interrupt.during(terminal, warehouse::cancel, () -> work.on(history, written));
         }
     }

@@ -5,6 +5,9 @@ import dev.varve.bind.TableSchema.Column;
 import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
 import dev.varve.syntax.tree.TableRef;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +18,7 @@ import java.util.Optional;
  * @param date the column that dates its rows; without one the whole source is one day
  * @param orderBy of a key's rows on one day, the greatest in these columns counts
  * @param deletedWhen holds for a row that says its key was deleted
+ * @param marked {@link #marking} in DuckDB's SQL, if the condition is written in another
  */
 public record Extract(
         TableRef name,
@@ -22,10 +26,18 @@ public record Extract(
         Feed feed,
         Optional<DayColumn> date,
         List<String> orderBy,
-        Optional<Expr> deletedWhen) {
+        Optional<Expr> deletedWhen,
+        Optional<String> marked) {
+
+    /** A table's rows, each with whether the condition holds for it. */
+    public static Query marking(TableRef table, Expr condition) {
+        SelectItem mark = SelectItem.of(Sql.when(condition, Sql.number(1), Sql.number(0)), "varve_marked");
+        return Query.Select.of(List.of(SelectItem.of(Sql.STAR), mark), Sql.table(table, "s"));
+    }
+
 
     public Extract datedBy(DayColumn column) {
-        return new Extract(name, schema, feed, Optional.of(column), orderBy, deletedWhen);
+        return new Extract(name, schema, feed, Optional.of(column), orderBy, deletedWhen, marked);
     }
 
     /** Whether each row is the state of one key on one day. */
@@ -49,14 +61,14 @@ public record Extract(
     }
 
     private String rows(SqlText sql, HistoryTable table, Day first, Optional<String> filter) {
+        Optional<String> translated = marked.filter(query -> sql.dialect() == Dialect.DUCKDB);
         String items = "%s,\n  %s as varve_since,\n  %s as varve_deleted"
                 .formatted(
                         SqlText.list(table.keysAndValues(), column -> item(sql, column)),
                         day(sql, first),
-                        deletedWhen
-                                .map(test -> "case when " + sql.expression(test) + " then 1 else 0 end")
+                        translated.isPresent() ? "varve_marked" : deletedWhen.map(test -> "case when " + sql.expression(test) + " then 1 else 0 end")
                                 .orElse("0"));
-        String from = "from " + sql.table(name) + " s"
+        String from = "from " + translated.map(query -> "(" + query + ")").orElseGet(() -> sql.table(name)) + " s"
                 + filter.map(test -> "\nwhere " + test).orElse("");
         if (orderBy.isEmpty()) {
             return "select " + items + "\n" + from;

@@ -28,11 +28,14 @@ public record SqlText(Dialect dialect) {
         return name(column.name());
     }
 
-    /** MySQL alone tells tables apart by the case of an unquoted name. */
+    /** MySQL alone tells tables apart by the case of an unquoted name. DuckDB calls the default database {@code main}. */
     public String table(TableRef table) {
         Function<Name, String> part =
                 name -> name.quoted() || dialect == Dialect.MYSQL ? dialect.quoteName(name.text()) : name(name.key());
-        return table.parts().stream().map(part).collect(Collectors.joining("."));
+        boolean inMain = dialect == Dialect.DUCKDB
+                && table.parts().size() == 2
+                && table.parts().get(0).key().equals("default");
+        return inMain ? "main." + part.apply(table.last()) : table.parts().stream().map(part).collect(Collectors.joining("."));
     }
 
     String names(List<Column> columns) {

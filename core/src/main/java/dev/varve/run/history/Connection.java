@@ -6,6 +6,8 @@ import dev.varve.bind.TableSchema;
 import dev.varve.bind.TableSchema.Column;
 import dev.varve.engine.RowReader;
 import dev.varve.engine.Warehouse;
+import dev.varve.engine.duckdb.EmbeddedWarehouse;
+import dev.varve.source.Dialect;
 import dev.varve.history.SqlText;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.SourceFile;
@@ -21,11 +23,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * A warehouse, spoken to in generated SQL text.
  *
+ * @param direct the same session, if it is an embedded one that takes DuckDB's own SQL whatever its dialect
  * @param declared tables that are known by their columns alone, in place of the warehouse's. They have no rows.
  */
-record Connection(Warehouse warehouse, Optional<Catalog> declared) {
-    Connection(Warehouse warehouse) {
-        this(warehouse, Optional.empty());
+record Connection(Warehouse warehouse, Optional<EmbeddedWarehouse> direct, Optional<Catalog> declared) {
+    /** Statements are in the session's dialect. */
+    static Connection translated(Warehouse warehouse) {
+        return new Connection(warehouse, Optional.empty(), Optional.empty());
+    }
+
+    /** Statements are in the engine's own dialect, in which an embedded table is changed in place. */
+    static Connection untranslated(Warehouse warehouse) {
+        return new Connection(
+                warehouse,
+                warehouse instanceof EmbeddedWarehouse embedded ? Optional.of(embedded) : Optional.empty(),
+                Optional.empty());
     }
 
     /** One row of a result, as text. */
@@ -44,7 +56,7 @@ record Connection(Warehouse warehouse, Optional<Catalog> declared) {
     }
 
     SqlText sql() {
-        return new SqlText(warehouse.dialect());
+        return new SqlText(direct.isPresent() ? Dialect.DUCKDB : warehouse.dialect());
     }
 
     /** What is only the engine's own SQL stays unparsed, and is sent as it is. */
@@ -58,32 +70,46 @@ record Connection(Warehouse warehouse, Optional<Catalog> declared) {
     }
 
     void execute(String text) {
-        warehouse.execute(parse(text));
+        direct.ifPresentOrElse(session -> session.executeNative(text), () -> warehouse.execute(parse(text)));
     }
 
     void execute(List<String> texts) {
         texts.forEach(this::execute);
     }
 
+    <T> T query(String query, RowReader<T> reader) {
+        return direct.isPresent() ? direct.get().queryNative(query, reader) : warehouse.query(parse(query), reader);
+    }
+
     List<Row> rows(String query) {
         if (declared.isPresent()) {
             return List.of();
         }
-        return warehouse.query(parse(query), RowReader.TEXT).stream()
+        return query(query, RowReader.TEXT).stream()
                 .map(Row::new)
                 .toList();
     }
 
     TableRef ref(String typed) {
-        return Parser.tableName(new SourceFile("table name", typed), warehouse.dialect());
+        TableRef written = Parser.tableName(new SourceFile("table name", typed), warehouse.dialect());
+        // DuckDB's own SQL does not follow a USE that was made in another dialect.
+        return direct.isPresent() && !warehouse.database().matches("default|main") ? name(written).ref() : written;
     }
 
     TableName name(TableRef table) {
         return TableName.of(table, warehouse.database());
     }
 
+    /** The name in the journal, where the embedded default database is one whichever dialect named it. */
+    TableName journalName(TableRef table) {
+        TableName name = name(table);
+        return warehouse.kind() == Warehouse.Kind.EMBEDDED && name.database().equals("main")
+                ? new TableName(TableName.DEFAULT_DATABASE, name.name())
+                : name;
+    }
+
     boolean isSameTable(String typed, String otherTyped) {
-        return name(ref(typed)).equals(name(ref(otherTyped)));
+        return journalName(ref(typed)).equals(journalName(ref(otherTyped)));
     }
 
     private Catalog catalog() {

@@ -34,16 +34,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 
-/**
- * The history tables of one warehouse. An embedded one is best opened with {@link Dialect#DUCKDB}, in which tables are
- * changed in place and not rewritten.
- */
+/** The history tables of one warehouse. */
 public final class History {
     private final Connection connection;
     private final Ledger ledger;
 
     public History(Warehouse warehouse, Ledger ledger) {
-        this.connection = new Connection(warehouse);
+        this.connection = Connection.untranslated(warehouse);
         this.ledger = ledger;
     }
 
@@ -73,7 +70,7 @@ public final class History {
             return outcome(subject, replay, Map.of(), notes);
         }
         Load.Judged judged = new Load(subject, replay).preview();
-        connection.warehouse().query(connection.parse(judged.changes().listing()), versions);
+        connection.query(judged.changes().listing(), versions);
         return outcome(subject, replay, judged.tally().counts(), notes);
     }
 
@@ -89,8 +86,8 @@ public final class History {
 
     /** The same without a warehouse, for tables that are known by their columns alone. */
     public static String script(Catalog tables, HistoryRequest request, Dialect dialect, Optional<String> example) {
-        try (Warehouse none = Warehouses.inMemory(Dialect.DUCKDB)) {
-            Connection declared = new Connection(none, Optional.of(tables));
+        try (Warehouse none = Warehouses.inMemory(Dialect.HIVE)) {
+            Connection declared = new Connection(none, Optional.empty(), Optional.of(tables));
             return Printed.script(loadable(declared, request, Optional.empty(), new SqlText(dialect)), dialect, example);
         }
     }
@@ -133,7 +130,7 @@ public final class History {
     /** Under the table's lock, in one transaction where there are any, and after undoing a run that was cut short. */
     private Outcome writing(HistoryRequest request, BiFunction<Optional<Memory>, List<Diagnostic>, Outcome> work) {
         TableRef table = connection.ref(request.table());
-        Locks locks = ledger.lock(List.of(connection.name(table)));
+        Locks locks = ledger.lock(List.of(connection.journalName(table)));
         try (locks) {
             Optional<Memory> memory = recall(request);
             List<Diagnostic> notes = new ArrayList<>();
@@ -154,7 +151,7 @@ public final class History {
             String command, Subject subject, Load.Judged staged, NavigableSet<LocalDate> days, Memory after) {
         NavigableSet<LocalDate> either = subject.recordedDays();
         either.addAll(after.loaded());
-        String table = subject.name().toString();
+        String table = connection.journalName(subject.table().name()).toString();
         Entry started = Entry.of(
                         Entry.Event.STARTED,
                         command + " " + table,
@@ -164,8 +161,8 @@ public final class History {
                 .withDetail(subject.remembering(either, after.fromSource()).encode());
         Journal.Recorder recorder = ledger.journal().begin(List.of(started));
         if (!subject.exists()) {
-            connection.execute(subject.table()
-                    .create(connection.sql(), subject.source().orElseThrow().name()));
+            Connection typed = Connection.translated(connection.warehouse());
+            typed.execute(subject.table().create(typed.sql(), subject.source().orElseThrow().name()));
         }
         Tally tally = staged.tally();
         new Writer(subject).apply(staged.changes(), tally, days.first(), days.last());
@@ -224,7 +221,7 @@ public final class History {
     }
 
     private Optional<Memory> recall(HistoryRequest request) {
-        return Memory.recall(ledger.journal(), connection.name(connection.ref(request.table())));
+        return Memory.recall(ledger.journal(), connection.journalName(connection.ref(request.table())));
     }
 
     private static Outcome outcome(Subject subject, Replay replay, Map<Change, Long> changes, List<Diagnostic> notes) {

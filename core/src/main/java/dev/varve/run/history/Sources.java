@@ -9,6 +9,7 @@ import dev.varve.history.Extract;
 import dev.varve.run.history.Connection.Row;
 import dev.varve.run.history.HistoryRequest.Source;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
 import dev.varve.source.SourceFile;
 import dev.varve.source.VarveException;
 import dev.varve.syntax.parse.Parser;
@@ -38,7 +39,14 @@ record Sources(Connection connection) {
                 .map(test -> Parser.expression(new SourceFile("--deleted-when", test.text()), test.dialect()));
         Optional<DayColumn> date =
                 source.date().map(column -> dated(name, Connection.column(schema, column, "--source-date")));
-        return new Extract(name, schema, source.feed(), date, source.orderBy(), deleted);
+        return new Extract(name, schema, source.feed(), date, source.orderBy(), deleted, marked(name, source, deleted));
+    }
+
+    /** On the embedded warehouse the condition keeps the meaning that it has in the dialect it was written in. */
+    private Optional<String> marked(TableRef table, Source source, Optional<Expr> deleted) {
+        Optional<Dialect> written = source.deletedWhen().map(HistoryRequest.Condition::dialect).filter(Dialect::isHiveFamily);
+        return connection.direct().flatMap(session -> written.map(dialect -> session.translate(
+                Extract.marking(connection.name(table).ref(), deleted.orElseThrow()), dialect)));
     }
 
     /** The columns that say how to read a change log, and that a table need not keep. */

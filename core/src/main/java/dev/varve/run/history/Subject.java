@@ -84,7 +84,7 @@ record Subject(
         boolean same = memory.flatMap(recorded -> recorded.settings().source())
                 .flatMap(before -> source.map(now -> now.date().isPresent()
                         && now.feed() == before.feed()
-                        && now.schema().name().equals(connection.name(connection.ref(before.table())))))
+                        && connection.isSameTable(before.table(), request.source().orElseThrow().table())))
                 .orElse(false);
         return same ? new TreeSet<>(memory.orElseThrow().fromSource()) : new TreeSet<>();
     }

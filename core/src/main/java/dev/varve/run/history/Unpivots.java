@@ -39,7 +39,7 @@ public final class Unpivots {
     private final Ledger ledger;
 
     public Unpivots(Warehouse warehouse, Ledger ledger) {
-        this.connection = new Connection(warehouse);
+        this.connection = Connection.translated(warehouse);
         this.ledger = ledger;
     }
 

@@ -1,0 +1,91 @@
+package dev.varve.run.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.TestServer;
+import dev.varve.bind.TableName;
+import dev.varve.engine.Warehouse;
+import dev.varve.engine.Warehouses;
+import dev.varve.source.Dialect;
+import dev.varve.source.SourceFile;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.tree.Statement;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Kills a run at each of its writes, on an engine without transactions. An overwrite that is killed does its worst: it
+ * has removed the old rows and written none. Seed 0 is unpartitioned, and 9 is partitioned by its end.
+ */
+class HistoryKillTest {
+    private static final class Killed extends Error {}
+
+    @TempDir
+    Path home;
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 9})
+    void aKilledLoadLosesNoVersion(int seed) {
+        try (Warehouse warehouse = Warehouses.inMemory(Dialect.HIVE)) {
+            Scenario scenario = new Scenario(seed, Shape.of(seed), 4, warehouse, warehouse, home);
+            List<LocalDate> days = scenario.days();
+            List<LocalDate> late = days.subList(2, 3);
+            scenario.load(days);
+            int kills = 0;
+            for (boolean killed = true; killed; kills++) {
+                scenario.correct(late.get(0));
+                try {
+                    scenario.through(dyingAt(kills, warehouse)).load(scenario.request(), late, Set.of());
+                    killed = false;
+                } catch (Killed expected) {
+                    scenario.load(late);
+                }
+                scenario.assertHolds(days, "after a kill at write " + kills);
+            }
+            assertThat(kills).isGreaterThan(5);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 9})
+    void aKilledScriptLosesNoVersion(int seed) {
+        try (Warehouse warehouse = Warehouses.inMemory(Dialect.HIVE)) {
+            Scenario scenario = new Scenario(seed, Shape.of(seed), 3, warehouse, warehouse, home);
+            List<LocalDate> days = scenario.days();
+            scenario.load(days.subList(0, 2));
+            String script = scenario.filledIn(scenario.script(Dialect.HIVE), days.get(2));
+            for (Statement statement : Parser.script(new SourceFile("script", script), Dialect.HIVE)) {
+                if (statement instanceof Statement.Insert) {
+                    tear(warehouse);
+                    break;
+                }
+                warehouse.execute(statement);
+            }
+            scenario.run(script);
+            scenario.assertHolds(days, "after the script was killed and run again");
+        }
+    }
+
+    private static void tear(Warehouse warehouse) {
+        boolean partitioned = !warehouse.partitions(new TableName("default", "hist")).isEmpty();
+        TestServer.run(warehouse, partitioned ? "delete from hist where cast(end_date as string) > '2100'" : "truncate table hist");
+    }
+
+    private static Warehouse dyingAt(int write, Warehouse real) {
+        AtomicInteger writes = new AtomicInteger();
+        return HiveLike.over(real, statement -> {
+            if (writes.getAndIncrement() == write) {
+                if (statement instanceof Statement.Insert) {
+                    tear(real);
+                }
+                throw new Killed();
+            }
+        });
+    }
+}
