@@ -96,7 +96,7 @@ public final class History {
     public Verdict verify(HistoryRequest request, Optional<Collection<LocalDate>> days) {
         requireFinished(request);
         List<Diagnostic> notes = new ArrayList<>();
-        return Verdict.of(existing(request, recall(request), notes), days, notes);
+        return Verdict.of(existing(request, recall(request), notes), request.source().isPresent(), days, notes);
     }
 
     /** Returns the table to what it was at the end of a day. */

@@ -34,7 +34,8 @@ public record Verdict(
         return problems.stream().anyMatch(Diagnostic::isError);
     }
 
-    static Verdict of(Subject subject, Optional<Collection<LocalDate>> range, List<Diagnostic> notes) {
+    /** @param sourceNamed whether the user named the source, and so vouches that one without dates holds the last day */
+    static Verdict of(Subject subject, boolean sourceNamed, Optional<Collection<LocalDate>> range, List<Diagnostic> notes) {
         Calendar calendar = subject.calendar();
         Map<Flaw, Finding> found = new TreeMap<>();
         subject.find(subject.audit().flaws(calendar.odd()))
@@ -47,7 +48,12 @@ public record Verdict(
                     .forEach((code, finding) -> found.put(Flaw.parse(code), finding));
         }
         List<Diagnostic> problems = new ArrayList<>();
-        found.forEach((flaw, finding) -> problems.add(describe(flaw, finding)));
+        boolean dayIsSure = sourceNamed || range.isPresent() || subject.source().flatMap(Extract::date).isPresent();
+        found.forEach((flaw, finding) -> problems.add(
+                flaw == Flaw.SOURCE_MISMATCH && !dayIsSure
+                        ? Diagnostic.warning(flaw.toString(), describe(flaw, finding).message())
+                                .help("the source has no dates, and may hold another day than " + days.last())
+                        : describe(flaw, finding)));
         problems.addAll(notes);
         return new Verdict(
                 subject.name().toString(),

@@ -1,8 +1,10 @@
 package dev.varve.run.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.varve.TestServer;
+import org.junit.jupiter.api.Test;
 import dev.varve.bind.TableName;
 import dev.varve.engine.Warehouse;
 import dev.varve.engine.Warehouses;
@@ -69,6 +71,17 @@ class HistoryKillTest {
             }
             scenario.run(script);
             scenario.assertHolds(days, "after the script was killed and run again");
+        }
+    }
+
+    @Test
+    void aSecondLoadOfTheTableIsRefusedWhileTheFirstRuns() {
+        try (Warehouse warehouse = Warehouses.inMemory(Dialect.HIVE)) {
+            Scenario scenario = new Scenario(0, Shape.of(0), 2, warehouse, warehouse, home);
+            Warehouse contested = HiveLike.over(warehouse, statement -> assertThatThrownBy(() -> scenario.load(scenario.days()))
+                    .hasMessageContaining("another run is writing"));
+            scenario.through(contested).load(scenario.request(), scenario.days(), Set.of());
+            scenario.assertHolds(scenario.days(), "after two loads at once");
         }
     }
 
