@@ -1,5 +1,6 @@
 package dev.varve.cli;
 
+import dev.varve.engine.ResultText;
 import dev.varve.engine.Warehouses;
 import dev.varve.run.history.History;
 import dev.varve.run.history.HistoryRequest;
@@ -92,10 +93,13 @@ final class HistoryLoadCommand implements Callable<Integer> {
     }
 
     private int preview(History history, HistoryRequest request, List<LocalDate> days) {
-        Outcome outcome = history.preview(request, days, permits(), dev.varve.engine.RowReader.TEXT);
+        Outcome outcome = history.preview(request, days, permits(), rows -> new RowOutput(terminal, new ResultText(rows)).print(format.format()));
+        if (outcome.changes().isEmpty() && format.format() == FormatOption.Format.JSON) {
+            Json.print(terminal, new RowOutput.Result(List.of(), row -> {}));
+        }
         outcome.notes().forEach(terminal.err()::println);
         terminal.out().flush();
-        terminal.err().println("nothing was written; a load would leave " + HistoryText.summary(outcome, "loaded"));
+        terminal.err().println("dry run, nothing written: " + HistoryText.summary(outcome, "loaded"));
         return 0;
     }
 

@@ -17,6 +17,15 @@ import java.util.stream.Collectors;
 public record DailyScript(SqlText sql, HistoryTable table, Extract source, DayFormat spelling) {
     private static final Set<Change> KINDS = EnumSet.range(Change.OPEN, Change.DROP);
 
+    /** Each day of the calendar up to the last that is needed, and the day after it. */
+    private static final String REPLAYED = """
+            select varve_day, lead(varve_day) over (order by varve_day) as varve_next
+            from (
+              select varve_day, max(case when varve_needed = 1 then varve_day end) over () as varve_last_day
+              from varve_calendar
+            ) days
+            where varve_day <= varve_last_day""";
+
     /** The script stops if the relation has a row. */
     private record Guard(String message, With with, String relation) {}
 
@@ -53,7 +62,7 @@ public record DailyScript(SqlText sql, HistoryTable table, Extract source, DayFo
         Changes changes = changes(sql.table(table.name()));
         List<String> statements = new ArrayList<>();
         sourceGuards().forEach(guard -> statements.add(statement(guard)));
-        statements.addAll(changes.stage());
+        statements.addAll(stage(sql.table(table.name())));
         statements.add(statement(conflicts(changes.staged())));
         boolean transactional = !sql.dialect().isHiveFamily();
         if (transactional) {
@@ -81,7 +90,7 @@ public record DailyScript(SqlText sql, HistoryTable table, Extract source, DayFo
                 "the load of another day was cut short: run that day again first",
                 With.NOTHING,
                 overwrite.backup() + " where varve_first_day <> " + today().in(sql, DayFormat.ISO_TEXT))));
-        statements.addAll(changes.stage());
+        statements.addAll(stage(overwrite.backup()));
         statements.add(statement(conflicts(changes.staged())));
         if (table.partition().isPresent()) {
             statements.add(statement(emptiedPartitions(overwrite.backup(), changes.staged())));
@@ -105,16 +114,29 @@ public record DailyScript(SqlText sql, HistoryTable table, Extract source, DayFo
                 .forOracle(with.then("select * from " + changes.relation() + "\nwhere " + passed));
     }
 
+    /** Hive's Tez runs out of counters if one statement finds both the days and the changes, so the days come first. */
+    private List<String> stage(String stored) {
+        List<String> statements = new ArrayList<>();
+        if (sql.dialect().isHiveFamily()) {
+            statements.add("drop table if exists " + stagedDays());
+            statements.add("create table %s%s as\n%s".formatted(stagedDays(), sql.storage(), calendar(stored).then(REPLAYED)));
+        }
+        statements.addAll(changes(stored).stage());
+        if (sql.dialect().isHiveFamily()) {
+            statements.add("drop table " + stagedDays());
+        }
+        return statements;
+    }
+
+    private String stagedDays() {
+        return sql.table(HistoryTable.companion(table.name(), "days"));
+    }
+
     private Changes changes(String stored) {
-        With days = calendar(stored).and("varve_replayed", """
-                select varve_day, lead(varve_day) over (order by varve_day) as varve_next
-                from (
-                  select varve_day, max(case when varve_needed = 1 then varve_day end) over () as varve_last_day
-                  from varve_calendar
-                ) days
-                where varve_day <= varve_last_day""");
-        String observed = "select s.*, coalesce(d.varve_next, %s) as varve_until\nfrom %s s\njoin varve_replayed d on s.varve_since = d.varve_day"
-                .formatted(sql.forever(), SqlText.subquery(source.rowsFrom(sql, table, today())));
+        boolean staged = sql.dialect().isHiveFamily();
+        With days = staged ? With.NOTHING : calendar(stored).and("varve_replayed", REPLAYED);
+        String observed = "select s.*, coalesce(d.varve_next, %s) as varve_until\nfrom %s s\njoin %s d on s.varve_since = d.varve_day"
+                .formatted(sql.forever(), SqlText.subquery(source.rowsFrom(sql, table, today())), staged ? stagedDays() : "varve_replayed");
         With timeline = new Timeline(sql, table, source, today()).changes(Optional.of(stored), observed);
         return Changes.definedBy(sql, table, days.and(timeline));
     }

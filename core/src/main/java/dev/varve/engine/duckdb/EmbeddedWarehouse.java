@@ -12,6 +12,7 @@ import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.Span;
 import dev.varve.source.UsageException;
+import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Statement;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -160,6 +161,12 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
                 return reader.read(rows);
             }
         });
+    }
+
+    /** DuckDB's SQL for a query in one of Hive's dialects, to be made part of a native statement. */
+    public String translate(Query query, Dialect from) {
+        Names names = new Names(catalog, currentDatabase, from == dialect() ? options : Options.of(from));
+        return names.lowering(names.bind(new Statement.Select(Span.NONE, query))).query(query);
     }
 
     private static void fill(PreparedStatement handle, @Nullable Object[] parameters) throws SQLException {

@@ -70,7 +70,9 @@ public final class History {
             return outcome(subject, replay, Map.of(), notes);
         }
         Load.Judged judged = new Load(subject, replay).preview();
-        connection.query(judged.changes().listing(), versions);
+        if (!judged.tally().counts().isEmpty()) {
+ connection.query(judged.changes().listing(), versions);
+}
         return outcome(subject, replay, judged.tally().counts(), notes);
     }
 
