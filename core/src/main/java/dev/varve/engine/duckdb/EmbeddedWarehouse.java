@@ -7,6 +7,7 @@ import dev.varve.engine.ConnectionSettings;
 import dev.varve.engine.EngineException;
 import dev.varve.engine.JdbcWarehouse;
 import dev.varve.engine.RowReader;
+import dev.varve.engine.duckdb.lower.Lowering;
 import dev.varve.engine.duckdb.lower.Options;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
@@ -166,7 +167,8 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
     /** DuckDB's SQL for a query in one of Hive's dialects, to be made part of a native statement. */
     public String translate(Query query, Dialect from) {
         Names names = new Names(catalog, currentDatabase, from == dialect() ? options : Options.of(from));
-        return names.lowering(names.bind(new Statement.Select(Span.NONE, query))).query(query);
+        Lowering lowering = names.lowering(names.bind(new Statement.Select(Span.NONE, query)));
+        return "SELECT * FROM " + lowering.rows(query).from();
     }
 
     private static void fill(PreparedStatement handle, @Nullable Object[] parameters) throws SQLException {

@@ -20,7 +20,9 @@ import java.util.stream.Stream;
  */
 record Backup(Connection connection, TableRef table) {
     static Optional<Backup> of(Connection connection, TableRef table) {
-        return connection.find(Overwrite.backupOf(table)).map(found -> new Backup(connection, table));
+        return connection
+                .find(Overwrite.backupOf(table))
+                .map(found -> new Backup(Connection.translated(connection.warehouse()), table));
     }
 
     /** For a command that writes nothing. */

@@ -2,14 +2,11 @@ package dev.varve.run.history;
 
 import dev.varve.bind.Catalog;
 import dev.varve.engine.RowReader;
-import dev.varve.engine.Warehouses;
 import dev.varve.engine.Warehouse;
+import dev.varve.engine.Warehouses;
 import dev.varve.history.Change;
 import dev.varve.history.Changes;
-import dev.varve.history.DailyScript;
 import dev.varve.history.Day;
-import dev.varve.history.DayFormat;
-import dev.varve.history.Extract;
 import dev.varve.history.SqlText;
 import dev.varve.run.history.HistoryRequest.Source;
 import dev.varve.run.journal.Digest;
@@ -21,7 +18,6 @@ import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.UsageException;
 import dev.varve.source.VarveException;
-import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.TableRef;
 import dev.varve.template.RunDate;
 import java.time.LocalDate;
@@ -47,7 +43,7 @@ public final class History {
     /** Loads the days in one pass, and replays any later ones that the table holds. The request must have a source. */
     public Outcome load(HistoryRequest request, Collection<LocalDate> days, Set<Permit> permits) {
         return writing(request, (memory, notes) -> {
-            Subject subject = loadable(connection, request, memory, connection.sql());
+            Subject subject = loadable(connection, request, memory, typed().sql());
             Replay replay = Replay.choose(subject, days, permits, notes);
             if (replay.days().isEmpty()) {
                 return outcome(subject, replay, Map.of(), notes);
@@ -63,7 +59,7 @@ public final class History {
     public Outcome preview(
             HistoryRequest request, Collection<LocalDate> days, Set<Permit> permits, RowReader<?> versions) {
         requireFinished(request);
-        Subject subject = loadable(connection, request, recall(request), connection.sql());
+        Subject subject = loadable(connection, request, recall(request), typed().sql());
         List<Diagnostic> notes = new ArrayList<>();
         Replay replay = Replay.choose(subject, days, permits, notes);
         if (replay.days().isEmpty()) {
@@ -71,8 +67,8 @@ public final class History {
         }
         Load.Judged judged = new Load(subject, replay).preview();
         if (!judged.tally().counts().isEmpty()) {
- connection.query(judged.changes().listing(), versions);
-}
+            connection.query(judged.changes().listing(), versions);
+        }
         return outcome(subject, replay, judged.tally().counts(), notes);
     }
 
@@ -90,7 +86,8 @@ public final class History {
     public static String script(Catalog tables, HistoryRequest request, Dialect dialect, Optional<String> example) {
         try (Warehouse none = Warehouses.inMemory(Dialect.HIVE)) {
             Connection declared = new Connection(none, Optional.empty(), Optional.of(tables));
-            return Printed.script(loadable(declared, request, Optional.empty(), new SqlText(dialect)), dialect, example);
+            return Printed.script(
+                    loadable(declared, request, Optional.empty(), new SqlText(dialect)), dialect, example);
         }
     }
 
@@ -98,7 +95,8 @@ public final class History {
     public Verdict verify(HistoryRequest request, Optional<Collection<LocalDate>> days) {
         requireFinished(request);
         List<Diagnostic> notes = new ArrayList<>();
-        return Verdict.of(existing(request, recall(request), notes), request.source().isPresent(), days, notes);
+        return Verdict.of(
+                existing(request, recall(request), notes), request.source().isPresent(), days, notes);
     }
 
     /** Returns the table to what it was at the end of a day. */
@@ -163,8 +161,8 @@ public final class History {
                 .withDetail(subject.remembering(either, after.fromSource()).encode());
         Journal.Recorder recorder = ledger.journal().begin(List.of(started));
         if (!subject.exists()) {
-            Connection typed = Connection.translated(connection.warehouse());
-            typed.execute(subject.table().create(typed.sql(), subject.source().orElseThrow().name()));
+            typed().execute(subject.table()
+                    .create(typed().sql(), subject.source().orElseThrow().name()));
         }
         Tally tally = staged.tally();
         new Writer(subject).apply(staged.changes(), tally, days.first(), days.last());
@@ -175,7 +173,8 @@ public final class History {
                 Entry.of(Entry.Event.FINISHED).withDetail(after.withRows(rows).encode()));
     }
 
-    private static Subject loadable(Connection connection, HistoryRequest request, Optional<Memory> memory, SqlText sql) {
+    private static Subject loadable(
+            Connection connection, HistoryRequest request, Optional<Memory> memory, SqlText sql) {
         Source source = request.source()
                 .orElseThrow(() -> new UsageException(Diagnostic.error("usage", "a load needs a --source")));
         if (connection.isSameTable(source.table(), request.table())) {
@@ -220,6 +219,11 @@ public final class History {
         Backup.of(connection, connection.ref(request.table())).ifPresent(backup -> {
             throw new VarveException(backup.unfinished());
         });
+    }
+
+    /** For SQL that the user might have typed. */
+    private Connection typed() {
+        return Connection.translated(connection.warehouse());
     }
 
     private Optional<Memory> recall(HistoryRequest request) {

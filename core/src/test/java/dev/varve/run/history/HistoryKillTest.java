@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.varve.TestServer;
-import org.junit.jupiter.api.Test;
 import dev.varve.bind.TableName;
 import dev.varve.engine.Warehouse;
 import dev.varve.engine.Warehouses;
@@ -17,6 +16,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,7 +63,7 @@ class HistoryKillTest {
             scenario.load(days.subList(0, 2));
             String script = scenario.filledIn(scenario.script(Dialect.HIVE), days.get(2));
             for (Statement statement : Parser.script(new SourceFile("script", script), Dialect.HIVE)) {
-                if (statement instanceof Statement.Insert) {
+                if (statement instanceof Statement.Insert insert && insert.overwrite()) {
                     tear(warehouse);
                     break;
                 }
@@ -78,23 +78,28 @@ class HistoryKillTest {
     void aSecondLoadOfTheTableIsRefusedWhileTheFirstRuns() {
         try (Warehouse warehouse = Warehouses.inMemory(Dialect.HIVE)) {
             Scenario scenario = new Scenario(0, Shape.of(0), 2, warehouse, warehouse, home);
-            Warehouse contested = HiveLike.over(warehouse, statement -> assertThatThrownBy(() -> scenario.load(scenario.days()))
-                    .hasMessageContaining("another run is writing"));
+            Warehouse contested = HiveLike.over(
+                    warehouse,
+                    statement -> assertThatThrownBy(() -> scenario.load(scenario.days()))
+                            .hasMessageContaining("another run is writing"));
             scenario.through(contested).load(scenario.request(), scenario.days(), Set.of());
             scenario.assertHolds(scenario.days(), "after two loads at once");
         }
     }
 
     private static void tear(Warehouse warehouse) {
-        boolean partitioned = !warehouse.partitions(new TableName("default", "hist")).isEmpty();
-        TestServer.run(warehouse, partitioned ? "delete from hist where cast(end_date as string) > '2100'" : "truncate table hist");
+        boolean partitioned =
+                !warehouse.partitions(new TableName("default", "hist")).isEmpty();
+        TestServer.run(
+                warehouse,
+                partitioned ? "delete from hist where cast(end_date as string) > '2100'" : "truncate table hist");
     }
 
     private static Warehouse dyingAt(int write, Warehouse real) {
         AtomicInteger writes = new AtomicInteger();
         return HiveLike.over(real, statement -> {
             if (writes.getAndIncrement() == write) {
-                if (statement instanceof Statement.Insert) {
+                if (statement instanceof Statement.Insert insert && insert.overwrite()) {
                     tear(real);
                 }
                 throw new Killed();

@@ -61,8 +61,12 @@ class HistoryLawsTest {
             Laws.dayByDayEqualsTheModel(scenario);
             scenario.run("drop table varve.journal");
             HistoryRequest told = scenario.request().withLayout(HistoryRequest.Layout.DETECTED);
-            assertThat(scenario.history().verify(told, Optional.empty()).hasErrors()).isFalse();
-            assertThat(scenario.history().load(told, days.subList(2, 3), Set.of()).changes()).isEmpty();
+            assertThat(scenario.history().verify(told, Optional.empty()).hasErrors())
+                    .isFalse();
+            assertThat(scenario.history()
+                            .load(told, days.subList(2, 3), Set.of())
+                            .changes())
+                    .isEmpty();
             scenario.run("drop table varve.journal");
             scenario.correct(days.get(1));
             scenario.history().load(told, days.subList(1, 2), Set.of(Permit.LOSS));
@@ -75,12 +79,6 @@ class HistoryLawsTest {
     @ValueSource(ints = {0, 3})
     void longRangeEqualsTheModel(int seed) {
         inScenario(seed, 130, UnaryOperator.identity(), Laws::rangeEqualsTheModelAndTwiceEqualsOnce);
-    }
-
-    @ParameterizedTest
-    @MethodSource("someSeeds")
-    void printedHiveScriptCanBeRerun(int seed) {
-        inScenario(seed, 3, HiveLike::over, scenario -> Laws.printedScriptCanBeRerun(scenario, Dialect.HIVE));
     }
 
     private void inScenario(int seed, int days, UnaryOperator<Warehouse> session, Consumer<Scenario> test) {

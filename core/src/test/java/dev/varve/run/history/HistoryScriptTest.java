@@ -14,23 +14,24 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The printed scripts of dialects that have no server among the tests. */
+/** The printed scripts, on the embedded warehouse where it runs their dialect. */
 class HistoryScriptTest {
     @TempDir
     Path home;
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 4, 17})
-    void duckDbScriptCanBeRerun(int seed) {
-        try (Warehouse warehouse = Warehouses.inMemory(Dialect.DUCKDB)) {
-            Scenario scenario = new Scenario(seed, Shape.of(seed).unpartitioned(), 3, warehouse, warehouse, home);
-            Laws.printedScriptCanBeRerun(scenario, Dialect.DUCKDB);
+    @CsvSource({"DUCKDB, 0", "DUCKDB, 5", "HIVE, 3", "HIVE, 17", "SPARK, 7", "MAXCOMPUTE, 15"})
+    void scriptCanBeRerun(Dialect dialect, int seed) {
+        try (Warehouse warehouse = Warehouses.inMemory(dialect)) {
+            Scenario scenario = new Scenario(seed, Shape.of(seed), 3, warehouse, warehouse, home);
+            Laws.printedScriptCanBeRerun(scenario, dialect);
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"ORACLE, 0", "ORACLE, 5", "MAXCOMPUTE, 1", "MAXCOMPUTE, 15"})
-    void scriptParses(Dialect dialect, int seed) {
+    @ValueSource(ints = {0, 5})
+    void oracleScriptParses(int seed) {
+        Dialect dialect = Dialect.ORACLE;
         try (Warehouse warehouse = Warehouses.inMemory(Dialect.HIVE)) {
             String script = new Scenario(seed, Shape.of(seed), 2, warehouse, warehouse, home).script(dialect);
             assertThat(Parser.script(new SourceFile("script", script), dialect))
