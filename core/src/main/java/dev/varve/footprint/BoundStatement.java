@@ -48,6 +48,12 @@ public record BoundStatement(Statement statement, Binding binding, String databa
         return statement instanceof Statement.Unparsed ? !Guesses.areComplete(statement.span()) : isBarrier();
     }
 
+    /** Whether it writes a table. A view stores nothing, so stays current without being made again. */
+    public boolean storesRows() {
+        return !(statement instanceof Statement.CreateView)
+                && accesses.stream().anyMatch(access -> access.kind().writes());
+    }
+
     /** Whether it makes a table or view that only its own session can see. */
     public boolean createsTemporary() {
         return ScratchTables.isTemporary(statement);

@@ -94,7 +94,9 @@ public final class DateSpellings {
     /** Errors for the dates that the statement hands to a function that cannot read them, or leaves without quotes. */
     public List<Diagnostic> misread(Statement statement) {
         List<Diagnostic> problems = new ArrayList<>();
-        for (Expr expr : Walk.all(statement, Expr.class)) {
+        List<Expr> exprs = new ArrayList<>();
+        Walk.visit(statement, node -> !(node instanceof Expr expr) || (!triesSpellings(expr) && exprs.add(expr)));
+        for (Expr expr : exprs) {
             if (expr instanceof Expr.Parameter parameter) {
                 unquoted(parameter, problems);
             } else if (expr instanceof Expr.Cast cast && cast.type().isTemporal()) {
@@ -104,6 +106,14 @@ public final class DateSpellings {
             }
         }
         return problems;
+    }
+
+    /** A choice among constants may be the script's way of taking a date in either spelling. */
+    private static boolean triesSpellings(Expr expr) {
+        return (expr instanceof Expr.Case
+                        || (expr instanceof Expr.Call call
+                                && List.of("if", "coalesce", "nvl").contains(call.name())))
+                && Constants.isClosed(expr);
     }
 
     private void unquoted(Expr.Parameter parameter, List<Diagnostic> problems) {

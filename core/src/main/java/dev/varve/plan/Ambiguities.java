@@ -6,7 +6,6 @@ import dev.varve.footprint.Footprint.Kind;
 import dev.varve.footprint.ScriptFootprint;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.VarveException;
-import dev.varve.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -97,10 +96,9 @@ final class Ambiguities {
         return List.copyOf(errors.values());
     }
 
-    /** The dated script whose output the write's statement reads. A view stores nothing, so needs no run. */
+    /** The dated script whose output the write's statement reads.  */
     private static Optional<Job> origin(ScriptFootprint file, Access write, Map<TableName, Job> origins) {
-        if (!write.kind().writes()
-                || file.statements().get(write.statement()).statement() instanceof Statement.CreateView) {
+        if (!write.kind().writes() || !file.statements().get(write.statement()).storesRows()) {
             return Optional.empty();
         }
         return file.statements().get(write.statement()).accesses().stream()

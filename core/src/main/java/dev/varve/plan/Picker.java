@@ -22,6 +22,8 @@ import java.util.regex.PatternSyntaxException;
 
 /** Applies {@code --only}, {@code --exclude} and {@code --downstream}. */
 record Picker(List<ScriptFootprint> scripts) {
+    private static final String ENDINGS = "{,.sql,.hql,.sh,/**}";
+
     /** In the scripts' own order. */
     List<ScriptFootprint> pick(Selection selection) {
         if (selection.downstream()
@@ -98,22 +100,38 @@ record Picker(List<ScriptFootprint> scripts) {
     private List<ScriptFootprint> byPath(String option, String pattern) {
         Path place = Path.of(pattern).toAbsolutePath().normalize();
         List<ScriptFootprint> inside = scripts.stream()
-                .filter(script -> path(script).toAbsolutePath().normalize().startsWith(place))
+                .filter(script -> absolute(script).startsWith(place))
                 .toList();
         if (!inside.isEmpty()) {
             return inside;
         }
         try {
             String glob = Path.of(pattern).normalize().toString();
-            PathMatcher matcher =
-                    FileSystems.getDefault().getPathMatcher("glob:{,**/}" + glob + "{,.sql,.hql,.sh,/**}");
+            PathMatcher whole = FileSystems.getDefault().getPathMatcher("glob:" + glob + ENDINGS);
+            PathMatcher tail = FileSystems.getDefault().getPathMatcher("glob:{,**/}" + glob + ENDINGS);
+            Path root = root();
             return scripts.stream()
-                    .filter(script -> matcher.matches(path(script)))
+                    .filter(script -> whole.matches(path(script)) || tail.matches(root.relativize(absolute(script))))
                     .toList();
         } catch (PatternSyntaxException e) {
             throw new UsageException(
                     Diagnostic.error("usage", option + " " + pattern + " is no pattern: " + e.getDescription()));
         }
+    }
+
+    /** The folder that holds all of the scripts. The names of those above it pick nothing. */
+    private Path root() {
+        Path root = absolute(scripts.get(0)).resolveSibling("");
+        for (ScriptFootprint script : scripts) {
+            while (!absolute(script).startsWith(root) && root.getParent() != null) {
+                root = root.getParent();
+            }
+        }
+        return root;
+    }
+
+    private static Path absolute(ScriptFootprint script) {
+        return path(script).toAbsolutePath().normalize();
     }
 
     private static Path path(ScriptFootprint script) {

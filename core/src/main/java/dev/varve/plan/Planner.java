@@ -50,7 +50,9 @@ public final class Planner {
         requireWholeScripts(jobs);
         Refusals.check(jobs, project.destination());
         return new Plan(
-                steps(jobs, undated, new ScriptPlanner(project.destination(), selection.fuse())), skipped, warnings);
+                steps(jobs, undated, new ScriptPlanner(project.destination(), selection.fuse()), warnings),
+                skipped,
+                warnings);
     }
 
     /** What {@link #plan} would run for {@link Selection#changed}, where the range holds the dates that were corrected. */
@@ -90,11 +92,14 @@ public final class Planner {
         return reruns;
     }
 
-    private static List<PlanStep> steps(List<Job> jobs, List<ScriptFootprint> undated, ScriptPlanner planner) {
+    private static List<PlanStep> steps(
+            List<Job> jobs, List<ScriptFootprint> undated, ScriptPlanner planner, List<Diagnostic> warnings) {
         if (jobs.size() > 1) {
             List<Link> links = Link.among(jobs);
             Ambiguities.check(jobs, links, undated);
-            return Schedule.of(new Loop(jobs, links), planner);
+            Loop loop = new Loop(jobs, links);
+            warnings.addAll(LateInputs.of(loop, planner.destination().catalog()));
+            return Schedule.of(loop, planner);
         }
         // One script needs no graph, and starts sooner without the library.
         List<PlanStep> steps = new ArrayList<>();

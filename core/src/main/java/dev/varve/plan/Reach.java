@@ -5,14 +5,17 @@ import dev.varve.footprint.Access;
 import dev.varve.footprint.DateColumns;
 import dev.varve.footprint.Footprint.Kind;
 import dev.varve.footprint.Period;
+import dev.varve.footprint.ScriptFootprint;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.UsageException;
 import dev.varve.template.DateRange;
 import dev.varve.template.RunDate;
+import dev.varve.template.Script;
 import dev.varve.template.Step;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -53,13 +56,45 @@ final class Reach {
                         new Ripple.Origin(tables, period, noticing, ahead),
                         project.destination().catalog())
                 .impact();
+        List<Diagnostic> notes = new ArrayList<>(impact.notes());
+        notes.addAll(deadEnds(picker.without(selection.exclude()), tables, impact, project));
         Set<String> picked = new HashSet<>();
         picker.pick(selection).forEach(script -> picked.add(script.script().name()));
         return new Impact(
                 impact.reruns().stream()
                         .filter(rerun -> picked.contains(rerun.script().name()))
                         .toList(),
-                impact.notes());
+                notes);
+    }
+
+    /** Files that read something changed but are never run, having no date. */
+    private static List<Diagnostic> deadEnds(
+            List<ScriptFootprint> scripts, Set<TableName> origin, Impact impact, Project project) {
+        Set<Script> rerun = new HashSet<>();
+        impact.reruns().forEach(script -> rerun.add(script.script()));
+        Set<TableName> changed = new HashSet<>(origin);
+        scripts.stream()
+                .filter(script -> rerun.contains(script.script()))
+                .flatMap(script -> script.accesses().stream())
+                .filter(access -> access.kind().writes())
+                .forEach(write -> changed.add(write.table()));
+        List<Diagnostic> notes = new ArrayList<>();
+        for (ScriptFootprint script : scripts) {
+            script.statements().stream()
+                    .filter(statement -> !project.runs(script) && statement.storesRows())
+                    .flatMap(statement -> statement.accesses().stream())
+                    .filter(read -> read.kind() == Kind.READ
+                            && changed.contains(read.table())
+                            && !script.scratch().contains(read.table()))
+                    .findFirst()
+                    .ifPresent(read -> notes.add(Diagnostic.warning(
+                                    "undated-reader",
+                                    script + " reads `" + read.table()
+                                            + "` but has no date parameter, so the change is not followed through it")
+                            .at(read.span())
+                            .help("run it yourself if need be, then name its output with --changed")));
+        }
+        return notes;
     }
 
     private static RunDate until(DateRange changed, Selection selection) {

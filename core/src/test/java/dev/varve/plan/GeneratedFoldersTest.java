@@ -1,0 +1,160 @@
+package dev.varve.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.TestServer;
+import dev.varve.bind.Catalog;
+import dev.varve.engine.ConnectionSettings;
+import dev.varve.engine.Warehouse;
+import dev.varve.engine.Warehouses;
+import dev.varve.plan.GeneratedFolder.Output;
+import dev.varve.run.Backfill;
+import dev.varve.run.RunListener;
+import dev.varve.run.RunOptions;
+import dev.varve.run.Summary;
+import dev.varve.run.journal.Ledger;
+import dev.varve.source.Dialect;
+import dev.varve.template.DateRange;
+import dev.varve.template.RunDate;
+import dev.varve.template.Script;
+import dev.varve.template.Scripts;
+import dev.varve.template.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GeneratedFoldersTest {
+    private static final LocalDate FIRST = LocalDate.of(2024, 2, 25);
+    private static final LocalDate LAST = LocalDate.of(2024, 3, 5);
+    private static final List<LocalDate> DAYS =
+            FIRST.datesUntil(LAST.plusDays(1)).toList();
+
+    @TempDir
+    Path root;
+
+    @Test
+    void impactListsExactlyTheRunsThatAChangeReaches() throws IOException {
+        int reruns = 0;
+        for (int seed = 0; seed < 120; seed++) {
+            GeneratedFolder folder = new GeneratedFolder(seed, false);
+            LocalDate first = DAYS.get(3 + seed % 5);
+            List<LocalDate> changed =
+                    first.datesUntil(first.plusDays(1 + seed % 2)).toList();
+            boolean onlyV = seed % 3 == 0;
+            Impact impact = new Planner(Destination.embedded(Catalog.EMPTY))
+                    .impact(load(folder, seed), DateRange.days(first, changed.get(changed.size() - 1)), changed(onlyV));
+            Map<String, Set<LocalDate>> listed = new TreeMap<>();
+            for (Impact.Rerun rerun : impact.reruns()) {
+                String file = String.valueOf(Path.of(rerun.script().name()).getFileName());
+                listed.put(file, rerun.dates().stream().map(RunDate::date).collect(Collectors.toSet()));
+                assertThat(rerun.exact()).as("seed %d:%n%s", seed, folder).isTrue();
+            }
+            assertThat(listed).as("seed %d:%n%s", seed, folder).isEqualTo(folder.reached(changed, onlyV, DAYS));
+            reruns += listed.size();
+        }
+        assertThat(reruns).isGreaterThan(300);
+    }
+
+    @Test
+    void backfillsEqualAFullRebuild() throws IOException {
+        compare(0, 3);
+    }
+
+    @Test
+    @Tag("long")
+    void manyBackfillsEqualAFullRebuild() throws IOException {
+        compare(3, Integer.getInteger("varve.folders", 300));
+    }
+
+    private void compare(int firstSeed, int endSeed) throws IOException {
+        for (int seed = firstSeed; seed < endSeed; seed++) {
+            GeneratedFolder folder = new GeneratedFolder(seed, true);
+            List<Script> scripts = load(folder, seed);
+            LocalDate day = DAYS.get(3 + seed % 5);
+            boolean onlyV = seed % 3 == 0;
+            String correction = "insert overwrite table src partition (dt = '" + day
+                    + "') select k, v + 7, w from src where dt = '" + day + (onlyV ? "'" : "' and k > 1");
+            try (Warehouse warehouse = filled(folder)) {
+                backfill(warehouse, scripts, DateRange.days(FIRST, LAST), Selection.ALL);
+                assertThat(tables(warehouse, folder))
+                        .as("seed %d:%n%s", seed, folder)
+                        .isEqualTo(rebuilt(folder, ""));
+                TestServer.run(warehouse, correction);
+                backfill(warehouse, scripts, DateRange.days(day, day), changed(onlyV));
+                assertThat(tables(warehouse, folder))
+                        .as("seed %d, changed:%n%s", seed, folder)
+                        .isEqualTo(rebuilt(folder, correction));
+            }
+        }
+    }
+
+    private List<Script> load(GeneratedFolder folder, int seed) throws IOException {
+        Path path = Files.createDirectory(root.resolve("seed" + seed));
+        folder.write(path);
+        return Scripts.load(List.of(path), Settings.DEFAULT);
+    }
+
+    private static Selection changed(boolean onlyV) {
+        return new Selection(
+                List.of(), List.of(), false, List.of(onlyV ? "src.v" : "src"), Optional.of(RunDate.of(LAST)), true);
+    }
+
+    /** The range lies in the past, so a snapshot is rewound on purpose. */
+    private void backfill(Warehouse warehouse, List<Script> scripts, DateRange range, Selection selection) {
+        Ledger ledger = Ledger.of(warehouse, ConnectionSettings.IN_MEMORY, Map.of("VARVE_HOME", root.toString()));
+        Summary summary = new Backfill(warehouse, ledger, RunOptions.of(RunOptions.Flag.ALLOW_LOSS), RunListener.SILENT)
+                .run(scripts, range, selection);
+        assertThat(summary.outcome()).as("%s", summary).isEqualTo(Summary.Outcome.FINISHED);
+    }
+
+    private static Warehouse filled(GeneratedFolder folder) {
+        Warehouse warehouse = Warehouses.inMemory(Dialect.HIVE);
+        String rows = DAYS.stream()
+                .flatMap(day -> IntStream.rangeClosed(1, 3)
+                        .filter(k -> (k + day.getDayOfMonth()) % 4 > 0)
+                        .mapToObj(k -> "(" + k + ", " + k * day.getDayOfYear() + ", " + (k + day.getDayOfYear()) + ", '"
+                                + day + "')"))
+                .collect(Collectors.joining(", "));
+        TestServer.run(warehouse, folder.ddl() + "insert into src partition (dt) values " + rows);
+        return warehouse;
+    }
+
+    /** The plain loop, in the generator's own order, from empty tables. */
+    private static List<String> rebuilt(GeneratedFolder folder, String correction) {
+        try (Warehouse warehouse = filled(folder)) {
+            TestServer.run(warehouse, correction);
+            for (LocalDate day : DAYS) {
+                for (GeneratedFolder.Job job : folder.jobs()) {
+                    if (job.output() != Output.MONTHLY) {
+                        TestServer.run(warehouse, job.sql().replace("${dt}", day.toString()));
+                    } else if (day.equals(LAST) || day.plusDays(1).getDayOfMonth() == 1) {
+                        TestServer.run(
+                                warehouse,
+                                job.sql().replace("${dt}", day.withDayOfMonth(1).toString()));
+                    }
+                }
+            }
+            return tables(warehouse, folder);
+        }
+    }
+
+    private static List<String> tables(Warehouse warehouse, GeneratedFolder folder) {
+        List<String> rows = new ArrayList<>();
+        for (GeneratedFolder.Job job : folder.jobs()) {
+            rows.addAll(TestServer.rows(warehouse, "select '" + job.table() + "', t.* from " + job.table() + " t"));
+        }
+        return rows;
+    }
+}
