@@ -78,6 +78,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.9</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-core</artifactId>
       <version>${project.version}</version>

@@ -172,8 +172,11 @@ final class LineageCommand implements Callable<Integer> {
             byColumn |= !last.name().equals(Column.ALL);
             lineage = lineage.upstream(last);
         }
+        // A column that only filters or joins would otherwise seem to lead nowhere.
+        boolean withIndirect = indirect || (downstream != null && byColumn);
         return print(
-                lineage, new Detail(level == null ? byColumn : level == Level.COLUMN, indirect, verbose, explained));
+                lineage,
+                new Detail(level == null ? byColumn : level == Level.COLUMN, withIndirect, verbose, explained));
     }
 
     private Lineage trace(List<ParsedScript> parsed, Settings settings) {

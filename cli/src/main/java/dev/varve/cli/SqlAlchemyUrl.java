@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class SqlAlchemyUrl {
     private static final Pattern FORM = Pattern.compile(
             "(?<engine>\\w+)(?:\\+\\w+)?://"
-                    + "(?:(?<user>[^:/]*)(?::(?<password>.*))?@)?(?<host>[^/?]*)(?:/(?<database>[^?]*))?(?:\\?(?<options>.*))?");
+                    + "(?:(?<user>[^:/]+)(?::(?<password>.*))?@)?(?<host>[^/?]*)(?:/(?<database>[^?]*))?(?:\\?(?<options>.*))?");
 
     private SqlAlchemyUrl() {}
 

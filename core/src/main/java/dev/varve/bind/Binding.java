@@ -31,7 +31,14 @@ public final class Binding {
     final List<Relation.Table> storedTables = new ArrayList<>();
     final List<Query.With.Cte> definedCtes = new ArrayList<>();
 
-    Binding(Dialect dialect) {
+    /** Whether expressions are given types. */
+    final boolean typed;
+
+    /** Whether a type was asked to say which columns there are, as for a struct's star. */
+    boolean columnsNeedTypes;
+
+    Binding(Dialect dialect, boolean typed) {
+        this.typed = typed;
         this.dialect = dialect;
     }
 

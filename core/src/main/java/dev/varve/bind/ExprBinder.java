@@ -37,9 +37,17 @@ record ExprBinder(QueryBinder queries, Scope scope, Map<String, DataType> variab
             Walk.children(call, new Arguments(call, within(call)));
         } else if (expr instanceof Expr.Over over) {
             Walk.children(over, this);
-            binding.types.put(over.call(), over.call().accept(new Typing(binding)));
+            type(over.call());
         } else {
             Walk.children(expr, this);
+        }
+        return type(expr);
+    }
+
+    private DataType type(Expr expr) {
+        Binding binding = queries.binding();
+        if (!binding.typed) {
+            return DataType.Scalar.UNKNOWN;
         }
         DataType type = expr.accept(new Typing(binding));
         binding.types.put(expr, type);

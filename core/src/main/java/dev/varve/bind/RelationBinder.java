@@ -121,6 +121,7 @@ record RelationBinder(QueryBinder queries, Scope left) implements Relation.Visit
     public Scope lateralView(Relation.LateralView node) {
         Scope input = node.input().accept(this);
         queries.bind(node.generator(), input);
+        queries.binding().columnsNeedTypes |= node.columns().isEmpty();
         return input.plus(only(
                 node,
                 node.alias(),
@@ -132,6 +133,7 @@ record RelationBinder(QueryBinder queries, Scope left) implements Relation.Visit
     public Scope tableFunction(Relation.TableFunction node) {
         queries.bind(node.call(), left);
         Alias alias = node.alias();
+        queries.binding().columnsNeedTypes |= alias == null || alias.columns().isEmpty();
         return only(
                 node,
                 alias == null ? null : alias.name(),

@@ -131,6 +131,7 @@ final class SelectBinder {
         }
         DataType type = queries.bind(expr, scope);
         if (expr instanceof Expr.Call call && (item.aliases().size() > 1 || Functions.isGenerator(call))) {
+            binding.columnsNeedTypes |= item.aliases().isEmpty();
             return Generators.fields(call, item.aliases(), binding, null);
         }
         Field.Origin origin = new Field.Origin.Computed(expr);
@@ -165,6 +166,7 @@ final class SelectBinder {
                 return expanded(source.fields(), item);
             }
         }
+        binding.columnsNeedTypes = true;
         Expr struct = new Expr.Column(item.span().rewritten(), qualifier);
         if (!(queries.bind(struct, from) instanceof DataType.StructOf type)) {
             return List.of(Field.wildcard(new Field.Origin.Gathered(List.of(struct)), null)

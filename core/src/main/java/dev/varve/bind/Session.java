@@ -86,7 +86,16 @@ public final class Session implements Catalog {
 
     /** Binds a statement as things stand now, and changes nothing. */
     public Binding bind(Statement statement) {
-        return new StatementBinder(this).bind(statement);
+        return new StatementBinder(this, true).bind(statement);
+    }
+
+    /** As {@link #bind}, but sooner: types are worked out only where columns depend on them or a new table keeps them. */
+    public Binding bindNames(Statement statement) {
+        if (statement instanceof Statement.CreateTable || statement instanceof Statement.CreateView) {
+            return bind(statement);
+        }
+        Binding names = new StatementBinder(this, false).bind(statement);
+        return names.columnsNeedTypes ? bind(statement) : names;
     }
 
     /** Binds a statement, then takes on what it does to the catalog. */

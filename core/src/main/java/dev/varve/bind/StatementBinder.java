@@ -18,8 +18,8 @@ final class StatementBinder implements Predicate<Node> {
     private final Binding binding;
     private final QueryBinder queries;
 
-    StatementBinder(Session session) {
-        this.binding = new Binding(session.dialect());
+    StatementBinder(Session session, boolean typed) {
+        this.binding = new Binding(session.dialect(), typed);
         this.queries = new QueryBinder(session, binding, Map.of(), null);
     }
 

@@ -246,25 +246,27 @@ final class Feed {
         }
 
         private void count(Relation relation) {
-            if (!seen.add(relation)) {
-                return;
+            if (seen.add(relation)) {
+                Walk.visit(relation, new Counted());
             }
-            Walk.visit(relation, node -> {
-                if (node instanceof Relation.Table table) {
-                    binding.cte(table).ifPresentOrElse(this::count, () -> countStored(table));
-                }
-                return !(node instanceof Expr);
-            });
         }
 
-        private void count(Query.With.Cte cte) {
-            if (seen.add(cte)) {
-                Walk.visit(cte.query(), node -> {
-                    if (node instanceof Relation relation) {
-                        count(relation);
+        /** Finds the stored tables whose rows a FROM clause draws on. */
+        private final class Counted implements Predicate<Node> {
+            @Override
+            public boolean test(Node node) {
+                if (node instanceof Relation.Table table) {
+                    Optional<Query.With.Cte> cte = binding.cte(table);
+                    if (cte.isEmpty()) {
+                        countStored(table);
+                    } else if (seen.add(cte.get())) {
+                        Walk.visit(cte.get().query(), this);
                     }
-                    return node instanceof Query;
-                });
+                } else if (node instanceof Query.With with) {
+                    Walk.visit(with.body(), this);
+                    return false;
+                }
+                return !(node instanceof Expr);
             }
         }
 

@@ -131,10 +131,13 @@ final class RowConditions implements Predicate<Node> {
 
     /** A number among the keys is the position of one of the query's results. */
     private void key(Expr key, Query query, Edge.Kind kind) {
-        if (key instanceof Expr.Literal number && number.value().matches("[1-9]\\d{0,5}")) {
+        if (key instanceof Expr.Literal number && number.kind() == Expr.Literal.Kind.NUMBER) {
             List<Field> outputs = values.binding().outputs(query);
-            int position = Integer.parseInt(number.value());
-            fields(position > outputs.size() ? List.of() : List.of(outputs.get(position - 1)), kind);
+            for (int i = 0; i < outputs.size(); i++) {
+                if (number.value().equals(Integer.toString(i + 1))) {
+                    feed(kind).from(outputs.get(i), null);
+                }
+            }
         } else {
             condition(key, kind);
         }

@@ -4,8 +4,10 @@ import dev.varve.bind.Binding;
 import dev.varve.bind.Field;
 import dev.varve.bind.TableSchema;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
 import dev.varve.source.VarveException;
 import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.parse.Repairs;
 import dev.varve.syntax.tree.Alteration;
 import dev.varve.syntax.tree.Assignment;
 import dev.varve.syntax.tree.ColumnDefinition;
@@ -43,7 +45,7 @@ final class StatementTracer {
 
     StatementLineage trace() {
         try {
-            for (Statement reading : Parser.readings(whole, script.session().dialect())) {
+            for (Statement reading : readings()) {
                 add(reading instanceof Statement.MultiInsert multi ? multi.branches() : List.of(reading));
             }
         } catch (VarveException overLimit) {
@@ -60,11 +62,24 @@ final class StatementTracer {
                 List.copyOf(flows));
     }
 
+    /** A missing semicolon or a mistyped keyword is reported, and what was surely meant is traced all the same. */
+    private List<Statement> readings() {
+        Dialect dialect = script.session().dialect();
+        if (!(whole instanceof Statement.Unparsed broken)) {
+            return Parser.readings(whole, dialect);
+        }
+        Repairs.Repaired repaired = Repairs.of(broken, dialect);
+        repaired.problems().forEach(script.tracing()::report);
+        return repaired.statements().stream()
+                .flatMap(statement -> Parser.readings(statement, dialect).stream())
+                .toList();
+    }
+
     /** All branches of a multi-insert read the tables as they were before it. */
     private void add(List<Statement> branches) {
         List<ValueTracer> tracers = new ArrayList<>();
         for (Statement branch : branches) {
-            Binding binding = script.session().bind(branch);
+            Binding binding = script.session().bindNames(branch);
             Reads found = new Reads(script, binding, branch);
             ctes.addAll(found.cteNames());
             tracers.add(new ValueTracer(script.tracing(), binding, found));
@@ -119,8 +134,6 @@ final class StatementTracer {
         } else if (statement instanceof Statement.Alter alter && alter.change() instanceof Alteration.Rename rename) {
             renames.add(new StatementLineage.Rename(script.table(alter.table()), script.table(rename.to())));
             script.rename(script.table(alter.table()), script.table(rename.to()));
-        } else if (statement instanceof Statement.Unparsed unparsed) {
-            script.tracing().report(unparsed.problem());
         } else if (statement instanceof Statement.Other other
                 && MOVES_DATA.contains(other.words().split(" ")[0])) {
             script.tracing()

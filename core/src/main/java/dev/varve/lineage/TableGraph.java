@@ -27,6 +27,9 @@ public final class TableGraph {
         /** A statement writes it and reads nothing. */
         boolean filled;
 
+        /** One statement exchanges its rows with another table's. */
+        boolean swapped;
+
         boolean isAlone() {
             return inputs.isEmpty() && outputs.isEmpty();
         }
@@ -145,6 +148,11 @@ public final class TableGraph {
                 for (Dataset source : flow.sources()) {
                     link(source, flow.target());
                     onlyRead.remove(source);
+                    if (statement.writes().contains(source)
+                            && vertex(source).inputs.contains(flow.target())) {
+                        vertex(source).swapped = true;
+                        vertex(flow.target()).swapped = true;
+                    }
                 }
             }
         }
@@ -184,7 +192,7 @@ public final class TableGraph {
     }
 
     private boolean feedsItself(Dataset dataset) {
-        return vertex(dataset).inputs.contains(dataset);
+        return vertex(dataset).swapped || vertex(dataset).inputs.contains(dataset);
     }
 
     private void link(Dataset source, Dataset target) {

@@ -10,7 +10,6 @@ import java.util.regex.Pattern;
 /** Finds the references in a text, in every syntax. It is blind to quotes, as the engines and schedulers are. */
 final class References {
     private static final int MAX_NAME = 1000;
-    private static final String STARTS = "${!＄￥";
 
     private References() {}
 
@@ -35,7 +34,12 @@ final class References {
         List<Reference> found = new ArrayList<>();
         int at = 0;
         while (at < text.length()) {
-            Optional<Reference> reference = STARTS.indexOf(text.charAt(at)) < 0 ? Optional.empty() : at(text, at);
+            char c = text.charAt(at);
+            if (c != '$' && c != '{' && c != '!' && c != '＄' && c != '￥') {
+                at++;
+                continue;
+            }
+            Optional<Reference> reference = at(text, at);
             if (reference.isPresent()) {
                 found.add(reference.get());
                 at = reference.get().end();

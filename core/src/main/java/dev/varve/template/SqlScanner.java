@@ -33,8 +33,23 @@ public final class SqlScanner {
 
     public void read(String text, int start, int end) {
         for (int i = start; i < end; i++) {
-            previous = read(text.charAt(i));
+            int plain = i;
+            while (place == Place.CODE && plain < end && isPlain(text.charAt(plain))) {
+                plain++;
+            }
+            if (plain > i) {
+                statement.append(text.substring(i, plain));
+                i = plain - 1;
+                previous = text.charAt(i);
+            } else {
+                previous = read(text.charAt(i));
+            }
         }
+    }
+
+    /** Most of a script opens and ends nothing, and is taken in runs. */
+    private static boolean isPlain(char c) {
+        return c > ';' ? c != '`' : c <= ' ' || (c >= '0' && c <= '9') || c == ',' || c == '.' || c == '(' || c == ')';
     }
 
     /** Returns the character that the next one may pair with: none, if this one has just completed a pair. */

@@ -111,6 +111,13 @@ record CallParser(Cursor in, QueryParser queries, ExprParser exprs) {
             Expr body = exprs.expr();
             return new Expr.Lambda(in.since(start), parameters, body);
         }
+        if (in.dialect() == Dialect.DUCKDB && in.is("lambda") && in.peek(1).kind() != Token.Kind.SYMBOL) {
+            in.next();
+            List<Name> parameters = in.list(in::name);
+            in.expect(":");
+            Expr body = exprs.expr();
+            return new Expr.Lambda(in.since(start), parameters, body);
+        }
         if (in.is("select") || (in.is("with") && !in.atName())) {
             Query query = queries.query();
             return new Expr.Subquery(in.since(start).rewritten(), query);

@@ -18,6 +18,7 @@ final class ExprParser {
     private static final Map<String, BinaryOp> OPERATORS = operators();
     private static final Set<String> TESTS =
             Keywords.words("is not ! between in like ilike rlike regexp similar glob isnull notnull");
+    private static final Set<String> TIGHT_TESTS = Keywords.words("not between in like ilike rlike regexp");
     private static final Set<String> QUANTIFIERS = Keywords.words("all any some");
 
     /** PostgreSQL builds operators out of these, as in {@code ->>}, {@code @>} and {@code !~*}. */
@@ -235,6 +236,10 @@ final class ExprParser {
         }
         in.reset(before);
         Expr right = value();
+        // `a = b in (...)`: only Spark compares first.
+        if (in.dialect() != Dialect.SPARK && in.isAnyOf(TIGHT_TESTS)) {
+            right = predicate(right, before);
+        }
         return new Expr.Binary(in.since(start), operator, left, right);
     }
 

@@ -24,7 +24,7 @@ final class Keywords {
     /** Aliases, unless BY follows. */
     private static final Set<String> BEFORE_BY = words("cluster distribute sort zorder connect");
 
-    private static final Set<String> AFTER_A_NAME = words(", ) . = ; from as on");
+    private static final Set<String> AFTER_A_NAME = words(", ) . = ; from as on where join");
 
     /** What a mistyped word is compared with. */
     static final List<String> COMMON = split("""

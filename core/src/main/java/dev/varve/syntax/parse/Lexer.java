@@ -68,6 +68,9 @@ final class Lexer {
             char c = text.charAt(at);
             if (c <= ' ' || (c > 127 && isBlank(c))) {
                 at++;
+            } else if (c >= 'a' && c <= 'z' && dialect.isHiveFamily() && peek(1) > '\'') {
+                // The usual case, spared all the tests below.
+                return word(wordEnd(at));
             } else if (startsLineComment(c)) {
                 at = lineEnd();
             } else if (c == '/' && peek(1) == '*' && !(inCommand && previous.end() == at)) {
@@ -219,7 +222,7 @@ final class Lexer {
         int i = from;
         while (i < limit) {
             char c = text.charAt(i);
-            if ((c >= 'a' && c <= 'z') || c == '_' || Character.isLetterOrDigit(c)) {
+            if ((c >= 'a' && c <= 'z') || c == '_' || (c >= '0' && Character.isLetterOrDigit(c))) {
                 i++;
             } else if (c == '$' && parameterEnd(i) > i) {
                 i = parameterEnd(i);

@@ -111,7 +111,7 @@ final class Readings {
         if (in.accept("clone", "table")) {
             TableRef source = partOfTable();
             in.expect("to");
-            return List.of(copy(source, in.tableRef()));
+            return List.of(copy(source, in.tableRef(), false));
         }
         if (in.accept("copy")) {
             in.accept("into");
@@ -140,7 +140,8 @@ final class Readings {
         TableRef table = in.tableRef();
         if (in.accept("swap", "with")) {
             TableRef other = in.tableRef();
-            return List.of(new Statement.MultiInsert(in.since(0), List.of(copy(other, table), copy(table, other))));
+            return List.of(new Statement.MultiInsert(
+                    in.since(0), List.of(copy(other, table, true), copy(table, other, true))));
         }
         if (!in.accept("exchange", "partition")) {
             return List.of();
@@ -149,7 +150,7 @@ final class Readings {
         in.expect("with", "table");
         TableRef other = in.tableRef();
         // Hive moves the partition here; elsewhere the two change places, most often to bring the other's rows in.
-        return List.of(copy(other, table));
+        return List.of(copy(other, table, false));
     }
 
     private Statement view(TableRef name, Statement.Flag flag) {
@@ -219,8 +220,8 @@ final class Readings {
         return new QueryParser(inside).query();
     }
 
-    private Statement copy(TableRef source, TableRef target) {
-        return new Statement.Insert(in.since(0), false, target, List.of(), false, List.of(), everything(source));
+    private Statement copy(TableRef source, TableRef target, boolean overwrite) {
+        return new Statement.Insert(in.since(0), overwrite, target, List.of(), false, List.of(), everything(source));
     }
 
     static Statement tableFrom(Span span, TableRef table, Query query) {

@@ -3,6 +3,7 @@ package dev.varve.syntax.tree;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A column's or expression's type. It prints as Hive spells it. */
 public sealed interface DataType {
@@ -33,6 +34,17 @@ public sealed interface DataType {
     }
 
     record Decimal(int precision, int scale) implements DataType {
+        // Written out: a record's own methods are linked on first use, which is a good part of a short run.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Decimal decimal && precision == decimal.precision && scale == decimal.scale;
+        }
+
+        @Override
+        public int hashCode() {
+            return 64 * precision + scale;
+        }
+
         @Override
         public String toString() {
             return "decimal(" + precision + "," + scale + ")";

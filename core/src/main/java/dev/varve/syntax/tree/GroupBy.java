@@ -1,5 +1,6 @@
 package dev.varve.syntax.tree;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,9 +37,13 @@ public record GroupBy(List<Element> elements, List<Expr> declared, boolean all) 
 
     /** Every key, in the order written, repeats included. */
     public List<Expr> keys() {
-        Stream<Expr> grouped =
-                elements.stream().flatMap(element -> element.groups().stream()).flatMap(List::stream);
-        return Stream.concat(declared.stream(), grouped).toList();
+        List<Expr> keys = new ArrayList<>(declared);
+        for (Element element : elements) {
+            for (List<Expr> group : element.groups()) {
+                keys.addAll(group);
+            }
+        }
+        return List.copyOf(keys);
     }
 
     /** The grouping sets that this clause stands for. */

@@ -16,6 +16,13 @@ public record Name(Span span, String text, boolean quoted) implements Node {
 
     /** The form in which names are compared. */
     public String key() {
-        return text.toLowerCase(Locale.ROOT);
+        // Most names are in lower case already, and this finds that out sooner than toLowerCase does.
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c > 'z' || (c <= 'Z' && c >= 'A')) {
+                return text.toLowerCase(Locale.ROOT);
+            }
+        }
+        return text;
     }
 }
