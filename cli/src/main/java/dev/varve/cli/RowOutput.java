@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.varve.engine.ResultText;
 import dev.varve.source.Cells;
+import dev.varve.source.Spreadsheets;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -113,7 +114,10 @@ final class RowOutput {
     }
 
     private void csv(Output out) {
-        line(out, csv(new ArrayList<>(result.names())));
+        line(
+                out,
+                csv(new ArrayList<>(
+                        result.names().stream().map(Spreadsheets::asText).toList())));
         forEach(row -> line(out, csv(row)));
     }
 

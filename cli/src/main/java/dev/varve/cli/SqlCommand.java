@@ -99,7 +99,7 @@ final class SqlCommand implements Callable<Integer> {
             }
         }
         List<Script> scripts = new ArrayList<>(files.isEmpty() ? List.of() : Scripts.load(files, settings));
-        texts.forEach(text -> scripts.add(Script.of(new SourceFile("-e", text), settings)));
+        texts.forEach(text -> scripts.add(Scripts.inline(new SourceFile("-e", text), settings)));
         return scripts;
     }
 

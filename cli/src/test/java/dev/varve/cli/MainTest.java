@@ -4,6 +4,7 @@ import static dev.varve.cli.Invocation.varve;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,21 @@ class MainTest {
         assertThat(varve("status", "--password", "hunter2").err())
                 .contains("--password")
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aFoldersSettingsNameItsWarehouse(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("varve.toml"), "db = 'own.duckdb'");
+        Path script = Files.writeString(folder.resolve("a.sql"), "create table t (a int)");
+        assertThat(varve("sql", script).code()).isZero();
+        assertThat(folder.resolve("own.duckdb")).exists();
+    }
+
+    @Test
+    void aColumnsNameIsNoFormula() {
+        assertThat(varve("sql", "--db", ":memory:", "-e", "select -1 as `=1+1`", "--format", "csv")
+                        .out())
+                .isEqualTo("'=1+1\n-1\n");
     }
 
     @Test

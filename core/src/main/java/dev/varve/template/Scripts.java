@@ -37,6 +37,11 @@ public final class Scripts {
         return loaded.scripts();
     }
 
+    /** SQL that is in no file, such as that of {@code -e}. The working folder's {@code varve.toml} applies to it. */
+    public static Script inline(SourceFile text, Settings settings) {
+        return Script.of(text, settings.over(new FolderSettings(settings.encoding()).of(Path.of(""))));
+    }
+
     /** As {@link #load}, but a file that cannot be read does not stop the rest. A path that is not there still does. */
     public static Loaded loadReadable(List<Path> paths, Settings settings) {
         List<Script> scripts = new ArrayList<>();

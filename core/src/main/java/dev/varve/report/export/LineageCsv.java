@@ -6,6 +6,7 @@ import dev.varve.lineage.Dataset;
 import dev.varve.lineage.Edge;
 import dev.varve.lineage.Lineage;
 import dev.varve.lineage.TableGraph;
+import dev.varve.source.Spreadsheets;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Comparator;
@@ -19,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One row for each pair of tables, or of first and final columns. */
 record LineageCsv(CSVPrinter csv) {
-    /** A spreadsheet takes a cell that begins with one of these for a formula. */
-    private static final String FORMULA_STARTS = "=+-@\t\r\n＝＋－＠";
-
     static void write(Lineage lineage, Detail detail, Writer out) throws IOException {
         LineageCsv writer = new LineageCsv(
                 CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get().print(out));
@@ -86,8 +84,7 @@ record LineageCsv(CSVPrinter csv) {
 
     private void row(@Nullable String... cells) throws IOException {
         for (String cell : cells) {
-            String bare = cell == null ? "" : cell.replaceFirst("^ +", "");
-            csv.print(!bare.isEmpty() && FORMULA_STARTS.indexOf(bare.charAt(0)) >= 0 ? "'" + cell : cell);
+            csv.print(cell == null ? null : Spreadsheets.asText(cell));
         }
         csv.println();
     }
