@@ -12,6 +12,7 @@ final class Commands {
     static Map<String, Function<Terminal, Callable<Integer>>> all() {
         Map<String, Function<Terminal, Callable<Integer>>> commands = new LinkedHashMap<>();
         commands.put("plan", PlanCommand::new);
+        commands.put("demo", DemoCommand::new);
         commands.put("backfill", BackfillCommand::new);
         commands.put("status", StatusCommand::new);
         commands.put("impact", ImpactCommand::new);

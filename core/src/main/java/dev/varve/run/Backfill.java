@@ -72,11 +72,18 @@ public final class Backfill {
         Planner planner = new Planner(Destination.of(warehouse));
         Plan plan = patience.retrying(() -> planner.plan(scripts, range, selection));
         plan.warnings().forEach(listener::note);
+        if (!plan.skipped().isEmpty()) {
+            listener.note(Diagnostic.note(
+                    "undated",
+                    "not run, for want of a date parameter: "
+                            + Words.some(
+                                    plan.skipped().stream().map(Script::name).toList())));
+        }
         List<Task> steps = plan.steps().stream().map(Task::new).toList();
         Set<TableName> written = written(steps);
         Locks locks = patience.retrying(() -> ledger.lock(written));
         try (locks;
-                Sessions sessions = new Sessions(warehouse)) {
+                Sessions sessions = new Sessions(warehouse, options.jobs())) {
             Entry opening = opening(steps, range, written);
             Prepared ready = patience.retrying(
                     () -> cancellation.during(warehouse, () -> prepare(steps, range, planner, opening)));
@@ -118,9 +125,7 @@ public final class Backfill {
         Journal journal = ledger.journal();
         List<PastRun> runs = journal.runs();
         Progress progress = resume(journal, runs, opening, steps);
-        if (!journal.sharesTransactions()) {
-            Leftovers.drop(warehouse, journal, runs, opening.tables());
-        }
+        Leftovers.drop(warehouse, journal, runs, opening.tables());
         BiPredicate<Task, RunDate> isWanted = wanted(steps, range, progress);
         List<Task> wanted = new ArrayList<>();
         List<List<Task>> pending = new ArrayList<>();

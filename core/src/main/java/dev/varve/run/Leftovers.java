@@ -27,7 +27,8 @@ final class Leftovers {
         Set<String> unseen = new HashSet<>(locked);
         for (int i = runs.size() - 1; i >= 0 && !unseen.isEmpty(); i--) {
             PastRun run = runs.get(i);
-            if (unseen.removeAll(Set.copyOf(run.start().tables()))) {
+            boolean isLatest = unseen.removeAll(Set.copyOf(run.start().tables()));
+            if (isLatest && !(run.isFinished() && journal.sharesTransactions())) {
                 remaining(journal.entries(run)).stream()
                         .map(sql -> Parser.statement(sql, warehouse.dialect()))
                         .filter(Statement.Drop.class::isInstance)

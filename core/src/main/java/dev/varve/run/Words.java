@@ -8,7 +8,7 @@ import java.util.Locale;
 
 /** Counts and dates, as messages word them. */
 public final class Words {
-    private static final int STRETCHES_SHOWN = 6;
+    private static final int SHOWN = 6;
 
     private Words() {}
 
@@ -25,10 +25,13 @@ public final class Words {
                 first = last + 1;
             }
         }
-        return stretches.size() <= STRETCHES_SHOWN
-                ? String.join(", ", stretches)
-                : String.join(", ", stretches.subList(0, STRETCHES_SHOWN)) + ", and more up to "
-                        + dates.get(dates.size() - 1);
+        return some(stretches);
+    }
+
+    static String some(List<String> items) {
+        return items.size() <= SHOWN
+                ? String.join(", ", items)
+                : String.join(", ", items.subList(0, SHOWN)) + " and " + (items.size() - SHOWN) + " more";
     }
 
     private static boolean isNext(RunDate date, RunDate next) {

@@ -24,12 +24,16 @@ final class Performer {
     private final Claims unfinished = new Claims();
     private final Set<Script> unfusable = ConcurrentHashMap.newKeySet();
 
+    /** Not even --keep-going waits out the retries again for each date. */
+    private volatile boolean unreachable;
+
     Performer(Run run) {
         this.run = run;
     }
 
     boolean hasStopped() {
         return run.cancellation().isRequested()
+                || unreachable
                 || (run.tally().hasFailures() && !run.options().has(RunOptions.Flag.KEEP_GOING));
     }
 
@@ -59,7 +63,10 @@ final class Performer {
             if (unit.isFused() && (fault == Fault.REJECTED || fault == Fault.RESOURCE)) {
                 return narrow(unit, e);
             }
-            return fault != Fault.CANCELLED && fail(unit, e);
+            if (fault == Fault.PASSING) {
+                unreachable = true;
+            }
+            return !(fault == Fault.CANCELLED && run.cancellation().isRequested()) && fail(unit, e);
         }
     }
 
@@ -104,8 +111,8 @@ final class Performer {
     private boolean narrow(Task unit, VarveException failure) {
         List<RunDate> dates = unit.dates();
         int half = dates.size() / 2;
-        List<Task> parts = new ArrayList<>(unit.only(dates.subList(0, half), run.planner()));
-        parts.addAll(half == 0 ? unit.eachDate() : unit.only(dates.subList(half, dates.size()), run.planner()));
+        List<Task> parts = new ArrayList<>(only(unit, dates.subList(0, half)));
+        parts.addAll(half == 0 ? unit.eachDate() : only(unit, dates.subList(half, dates.size())));
         boolean done = performAll(parts);
         if (done && EngineException.faultOf(failure) == Fault.REJECTED && unfusable.add(unit.script())) {
             run.listener()
@@ -123,14 +130,21 @@ final class Performer {
         List<RunDate> free = new ArrayList<>();
         for (Task day : unit.eachDate()) {
             if (unfinished.precede(day)) {
-                performAll(unit.only(List.copyOf(free), run.planner()));
+                performAll(only(unit, List.copyOf(free)));
                 free.clear();
                 unfinished.add(day);
             } else {
                 free.addAll(day.dates());
             }
         }
-        performAll(free.size() == unit.dates().size() ? unit.eachDate() : unit.only(free, run.planner()));
+        performAll(free.size() == unit.dates().size() ? unit.eachDate() : only(unit, free));
+    }
+
+    /** The planner looks tables up in the first session. */
+    private List<Task> only(Task unit, List<RunDate> dates) {
+        List<Task> parts = new ArrayList<>();
+        run.sessions().inFirst(session -> parts.addAll(unit.only(dates, run.planner())));
+        return parts;
     }
 
     private boolean performAll(List<Task> tasks) {
@@ -150,16 +164,12 @@ final class Performer {
                 .toList();
         unfinished.add(unit);
         run.tally().failed(unit, dated);
-        Warehouse session = run.sessions().lendAny();
-        try {
-            run.journal()
-                    .record(
-                            session,
-                            unit.entry(Event.FAILED, List.of())
-                                    .withDetail(failure.diagnostics().get(0).code()));
-        } finally {
-            run.sessions().takeBack(session);
-        }
+        run.sessions()
+                .inFirst(session -> run.journal()
+                        .record(
+                                session,
+                                unit.entry(Event.FAILED, List.of())
+                                        .withDetail(failure.diagnostics().get(0).code())));
         return false;
     }
 }

@@ -106,6 +106,11 @@ public final class Inspection {
         return progress.landed(task, date).contains(access.statement());
     }
 
+    /** Whether the run goes on from its own earlier dates, so that what the write's target holds is the run's own work. */
+    boolean continues(Task task, Access write) {
+        return pending(task, write).size() < task.dates().size() && !progress.wasSetBack(task);
+    }
+
     boolean replaces() {
         return options.has(RunOptions.Flag.REPLACE);
     }

@@ -1,6 +1,7 @@
 package dev.varve.run.guard;
 
 import dev.varve.footprint.Access;
+import dev.varve.footprint.BoundStatement;
 import dev.varve.footprint.Footprint;
 import dev.varve.run.Words;
 import dev.varve.run.probe.Census;
@@ -34,13 +35,19 @@ import java.util.stream.Stream;
  */
 record RepeatedAppend(Inspection run, Clearance clearance) {
     /** One date's run of one write. */
-    private record Turn(Task task, Access write, RunDate date, Footprint footprint) {}
+    private record Turn(Task task, Access write, RunDate date, Footprint footprint) {
+        boolean meets(Footprint other) {
+            return footprint.table().equals(other.table()) && footprint.region().overlaps(other.region());
+        }
+    }
 
     List<Diagnostic> refusals() {
         List<Diagnostic> refusals = new ArrayList<>();
         for (Task script : run.scripts()) {
             for (Access write : script.outputs()) {
-                if (write.kind().onlyAdds() && (write.hasDatedName() || run.mayHoldRows(write.table()))) {
+                if (write.kind().onlyAdds()
+                        && !emptiesFirst(script, write)
+                        && (write.hasDatedName() || run.mayHoldRows(write.table()))) {
                     check(script, write).ifPresent(refusals::add);
                 }
             }
@@ -57,7 +64,7 @@ record RepeatedAppend(Inspection run, Clearance clearance) {
             Optional<Slice> slice =
                     Slice.ownedBy(script, write, date, run.range().step());
             List<Turn> earlier = before(own, turns);
-            if (earlier.stream().anyMatch(turn -> empties(turn.footprint, own.footprint))) {
+            if (earlier.stream().anyMatch(turn -> empties(turn, own.footprint))) {
                 continue;
             }
             Turn first = earlier.stream()
@@ -100,17 +107,30 @@ record RepeatedAppend(Inspection run, Clearance clearance) {
     private static List<Turn> before(Turn own, List<Turn> turns) {
         return turns.stream()
                 .takeWhile(turn -> !(turn.write.equals(own.write) && turn.date.equals(own.date)))
-                .filter(turn -> turn.footprint.table().equals(own.footprint.table())
-                        && turn.footprint.region().overlaps(own.footprint.region()))
+                .filter(turn -> turn.meets(own.footprint))
                 .toList();
     }
 
-    /** A DELETE that Varve cannot follow is taken for the script's own way of making a rerun safe. */
-    private static boolean empties(Footprint earlier, Footprint append) {
-        return earlier.kind() == Footprint.Kind.DELETE
-                || earlier.kind() == Footprint.Kind.DYNAMIC_OVERWRITE
-                || (earlier.kind().clears()
-                        && earlier.region().covers(Slice.of(append).region()));
+    /** Most scripts that delete before they insert do so on every date, which spares comparing the dates pair by pair. */
+    private static boolean emptiesFirst(Task script, Access append) {
+        return Stream.of(script.step().from(), script.step().to())
+                .allMatch(date -> script.outputs().stream()
+                        .filter(write -> write.statement() < append.statement())
+                        .map(write -> new Turn(script, write, date, script.on(write, date)))
+                        .anyMatch(
+                                turn -> turn.meets(script.on(append, date)) && empties(turn, script.on(append, date))));
+    }
+
+    /** A DELETE that goes by the date or by another table is taken for the script's own way of making a rerun safe. */
+    private static boolean empties(Turn earlier, Footprint append) {
+        Footprint.Kind kind = earlier.footprint.kind();
+        BoundStatement bound = earlier.task.statement(earlier.write.statement());
+        boolean selective =
+                bound.accesses().size() > 1 || bound.statement().span().text().contains("${");
+        return (kind == Footprint.Kind.DELETE && selective)
+                || kind == Footprint.Kind.DYNAMIC_OVERWRITE
+                || (kind.clears()
+                        && earlier.footprint.region().covers(Slice.of(append).region()));
     }
 
     private Optional<Diagnostic> checkDated(Task script, Access write, Map<Slice, Turn> slices) {
@@ -142,7 +162,7 @@ record RepeatedAppend(Inspection run, Clearance clearance) {
         Set<RunDate> recorded =
                 looksBeforeAdding(script, write) ? Set.of() : run.earlier().datesOf(script, write.table());
         // The run's own earlier dates may have added the very same rows.
-        boolean begun = run.pending(script, write).size() < script.dates().size();
+        boolean begun = run.continues(script, write);
         return dates.stream()
                 .filter(recorded::contains)
                 .findFirst()

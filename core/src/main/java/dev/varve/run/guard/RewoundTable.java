@@ -39,10 +39,8 @@ record RewoundTable(Inspection run, LocalDate today) {
             }
             Set<TableName> seen = new HashSet<>();
             for (Access write : script.outputs()) {
-                // Once the run has begun, the table holds the run's own rows.
-                boolean untouched =
-                        run.pending(script, write).size() == script.dates().size();
-                if (seen.add(write.table()) && untouched && !keepsItsRows(script, write)) {
+
+                if (seen.add(write.table()) && !run.continues(script, write) && !keepsItsRows(script, write)) {
                     undated(script, write)
                             .flatMap(slice -> refusal(script, write, slice))
                             .ifPresent(refusals::add);

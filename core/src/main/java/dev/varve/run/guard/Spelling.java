@@ -1,101 +1,64 @@
 package dev.varve.run.guard;
 
-import dev.varve.bind.TableName;
-import dev.varve.footprint.Access;
-import dev.varve.footprint.Footprint;
-import dev.varve.footprint.Interval;
+import dev.varve.footprint.DateSpellings;
 import dev.varve.run.probe.Queries;
 import dev.varve.run.task.Task;
 import dev.varve.source.Diagnostic;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Sql;
 import dev.varve.template.DateRange;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses dates that are spelled unlike a table's own. Read that way they match nothing, so good results would be
- * overwritten with empty ones; written that way they start a second copy of each day.
+ * Refuses to write dates into a plain column that spells them otherwise, where each day would get a second copy that no
+ * other guard could see. The planner does the same for partition columns, which takes no scan.
  */
 record Spelling(Inspection run) {
-    private static final Pattern DATE = Pattern.compile("[12]\\d{3}([-/]?)[01]\\d(\\1[0-3]\\d.*)?");
-
     List<Diagnostic> refusals() {
         List<Diagnostic> refusals = new ArrayList<>();
         for (Task script : run.scripts()) {
-            script.accesses().stream()
-                    .filter(access -> !script.isWorking(access))
-                    .flatMap(access ->
-                            access.datedColumns().stream().flatMap(column -> check(script, access, column).stream()))
+            DateSpellings spellings =
+                    DateSpellings.of(script.step().footprint(), script.step().from());
+            script.outputs().stream()
+                    .flatMap(write -> spellings.uses(write).stream())
+                    .flatMap(use -> check(use).stream())
                     .findFirst()
                     .ifPresent(refusals::add);
         }
         return refusals;
     }
 
-    private Optional<Diagnostic> check(Task script, Access access, String column) {
-        Footprint first = script.on(access, script.step().from());
-        Optional<String> used = first.region().boxes().stream()
-                .flatMap(box -> Optional.ofNullable(box.columns().get(column)).stream())
-                .map(interval -> Interval.keyOf(interval.hasEnd() ? interval.end() : interval.low()))
-                .filter(DATE.asMatchPredicate())
-                .findFirst();
-        if (used.isEmpty()) {
+    private Optional<Diagnostic> check(DateSpellings.Use use) {
+        boolean isPlainText = run.schema(use.table()).stream()
+                .flatMap(schema -> schema.dataColumns().stream())
+                .anyMatch(column ->
+                        column.name().equals(use.column()) && column.type().isText());
+        if (!isPlainText || !run.mayHoldRows(use.table())) {
             return Optional.empty();
         }
-        List<String> stored = values(first, column).stream()
-                .filter(DATE.asMatchPredicate())
-                .sorted()
-                .toList();
-        if (stored.isEmpty()
-                || stored.stream().anyMatch(value -> separator(value).equals(separator(used.get())))) {
-            return Optional.empty();
-        }
-        String example = stored.get(stored.size() - 1);
-        String separator = separator(example);
-        String from = DateTimeFormatter.ofPattern("yyyy" + separator + "MM" + separator + "dd", Locale.ROOT)
-                .format(run.range().from().date());
-        boolean typedSo = run.range().spell(run.range().from()).startsWith(from);
-        return Optional.of(Diagnostic.error(
-                        "date-spelling",
-                        first.table() + " spells " + column + " as " + example + ", but this run would "
-                                + (access.kind().writes() ? "write " : "look for ") + used.get())
-                .at(access.span())
-                .help(
-                        typedSo
-                                ? "the script or a parameter changes the date's spelling; make it match the table's"
-                                : "type the dates as the table has them: --from " + from));
-    }
-
-    /** A plain column is looked at only where it is written: that takes a scan. */
-    private List<String> values(Footprint footprint, String column) {
-        TableName table = footprint.table();
-        if (run.partitionColumns(table).contains(column)) {
-            return run.partitions(table).stream()
-                    .map(partition -> partition.values().getOrDefault(column, ""))
-                    .toList();
-        }
-        boolean isText = run.schema(table)
-                .flatMap(schema -> schema.column(column))
-                .filter(found -> found.type().isText())
-                .isPresent();
-        if (!isText || !footprint.kind().writes() || !run.mayHoldRows(table)) {
-            return List.of();
-        }
-        Query distinct = Queries.select(List.of(Queries.column(column)), Sql.table(table.ref(), null))
+        Query distinct = Queries.select(
+                        List.of(Queries.column(use.column())),
+                        Sql.table(use.table().ref(), null))
                 .withDistinct(true);
-        return Queries.rows(run.warehouse(), Queries.limit(distinct, DateRange.MAX_DATES)).stream()
-                .map(row -> Objects.toString(row.get(0), ""))
-                .toList();
-    }
-
-    private static String separator(String date) {
-        char fifth = date.charAt("yyyy".length());
-        return Character.isDigit(fifth) ? "" : String.valueOf(fifth);
+        Map<DateSpellings.Style, String> examples = new EnumMap<>(DateSpellings.Style.class);
+        for (List<@Nullable String> row : Queries.rows(run.warehouse(), Queries.limit(distinct, DateRange.MAX_DATES))) {
+            String value = Objects.toString(row.get(0), "");
+            DateSpellings.Style.of(value).ifPresent(style -> examples.put(style, value));
+        }
+        return examples.entrySet().stream()
+                .filter(example -> !examples.containsKey(use.style()))
+                .findFirst()
+                .map(example -> Diagnostic.error(
+                                "date-spelling",
+                                "the date is spelled " + use.value() + ", but `" + use.table() + "." + use.column()
+                                        + "` holds dates such as " + example.getValue())
+                        .label(use.span(), "would store each date a second time")
+                        .help("give --from and --to " + example.getKey() + ", or set the parameter's format with -p"));
     }
 }

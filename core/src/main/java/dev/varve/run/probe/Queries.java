@@ -35,7 +35,12 @@ public final class Queries {
     }
 
     public static Query.Select all(TableName table) {
-        return select(List.of(Sql.STAR), Sql.table(table.ref(), null));
+        return all(Sql.table(table.ref(), null));
+    }
+
+    /** With a star of its own, since the binder tells nodes apart by identity. */
+    static Query.Select all(Relation from) {
+        return select(List.of(new Expr.Star(Span.NONE, List.of(), List.of())), from);
     }
 
     public static Query limit(Query query, int rows) {

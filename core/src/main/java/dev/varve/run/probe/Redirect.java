@@ -5,6 +5,8 @@ import dev.varve.bind.Session;
 import dev.varve.bind.TableName;
 import dev.varve.run.journal.Digest;
 import dev.varve.source.Span;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.print.Printer;
 import dev.varve.syntax.tree.Alias;
 import dev.varve.syntax.tree.Children;
 import dev.varve.syntax.tree.Expr;
@@ -78,7 +80,9 @@ public final class Redirect implements Rewriter {
         Alias alias = table.alias() == null ? new Alias(table.name().last(), List.of()) : table.alias();
         Query overlay = overlays.get(name);
         if (overlay != null) {
-            return new Relation.Derived(table.span().rewritten(), overlay, alias, false);
+            // Each use needs nodes of its own.
+            Query copy = Parser.query(Printer.canonical(session.dialect()).print(overlay), session.dialect());
+            return new Relation.Derived(table.span().rewritten(), copy, alias, false);
         }
         return copies.containsKey(name)
                 ? new Relation.Table(table.span().rewritten(), moved(table.name()), alias, table.sample())

@@ -43,7 +43,7 @@ public final class Rehearsal implements AutoCloseable {
         this.overlays = new HashMap<>(before);
         this.warehouse = warehouse;
         this.session = new Session(warehouse.catalog(), warehouse.dialect(), warehouse.database());
-        this.purpose = "rehearsal " + task.isFused();
+        this.purpose = purposeOf(task);
         List<Access> clearing = task.accesses().stream()
                 .filter(access -> access.kind().clears() || access.kind() == Footprint.Kind.DYNAMIC_OVERWRITE)
                 .toList();
@@ -76,6 +76,23 @@ public final class Rehearsal implements AutoCloseable {
             rehearsal.close();
             throw e;
         }
+    }
+
+    /** What removes the tables of a rehearsal that was killed. */
+    public static List<Statement> cleanup(Task task) {
+        List<Access> writes = task.accesses().stream()
+                .filter(access -> access.kind().writes() && !task.isTemporary(access))
+                .toList();
+        Set<TableName> views = task.tables(writes.stream()
+                .filter(write -> task.statement(write.statement()).statement() instanceof Statement.CreateView)
+                .toList());
+        return task.tables(writes).stream()
+                .map(table -> Queries.drop(Redirect.privateName(table, purposeOf(task)), views.contains(table)))
+                .toList();
+    }
+
+    private static String purposeOf(Task task) {
+        return task.isFused() ? "fused rehearsal" : "daily rehearsal";
     }
 
     /** The rows that the task wrote into the slice. */
@@ -150,7 +167,7 @@ public final class Rehearsal implements AutoCloseable {
 
     private Query.Select start(TableName table) {
         Query given = before.get(table);
-        return given == null ? Queries.all(table) : Queries.select(List.of(Sql.STAR), Sql.derived(given, "earlier"));
+        return given == null ? Queries.all(table) : Queries.all(Sql.derived(given, "earlier"));
     }
 
     private Statement drop(TableName table) {

@@ -71,8 +71,9 @@ public final class Witness {
             return REPEATABLE;
         }
         // Within a transaction, --replace may first delete as many rows as are added.
-        boolean onlyAdds = !task.isAtomicOn(warehouse)
-                && writes.stream().allMatch(write -> write.kind().onlyAdds());
+        boolean onlyAdds = writes.stream()
+                .allMatch(write -> write.kind().onlyAdds()
+                        && (!task.isAtomicOn(warehouse) || (write.datedColumns().isEmpty() && !write.hasDatedName())));
         return Slice.merge(task.footprints(writes).stream().map(Slice::of).toList()).stream()
                 .map(slice -> onlyAdds ? Long.toString(slice.count(warehouse)) : contents(slice, warehouse))
                 .collect(Collectors.joining(" "));

@@ -4,6 +4,7 @@ import dev.varve.bind.TableName;
 import dev.varve.template.RunDate;
 import dev.varve.template.Script;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,6 +14,7 @@ import java.util.TreeSet;
 public final class Progress {
     private final Map<Script, Map<RunDate, Set<Integer>>> landed = new HashMap<>();
     private final Map<Script, Set<String>> filled = new HashMap<>();
+    private final Set<Script> setBack = new HashSet<>();
 
     public synchronized void add(Task task, List<Integer> statements) {
         Map<RunDate, Set<Integer>> byDate = landed.computeIfAbsent(task.script(), script -> new HashMap<>());
@@ -33,8 +35,8 @@ public final class Progress {
     public synchronized void forget(Task task) {
         Map<RunDate, Set<Integer>> byDate = landed.getOrDefault(task.script(), Map.of());
         for (RunDate date : task.dates()) {
-            if (byDate.containsKey(date)) {
-                byDate.get(date).removeAll(work(task));
+            if (byDate.containsKey(date) && byDate.get(date).removeAll(work(task))) {
+                setBack.add(task.script());
             }
         }
     }
@@ -47,9 +49,14 @@ public final class Progress {
                 : work(task).stream().filter(all::contains).toList();
     }
 
-    public boolean isDone(Task task, RunDate date) {
-        List<Integer> done = landed(task, date);
-        return !done.isEmpty() && done.size() == work(task).size();
+    /** Whether some date of the script that had taken effect is to be run again. */
+    public synchronized boolean wasSetBack(Task task) {
+        return setBack.contains(task.script());
+    }
+
+    public synchronized boolean isDone(Task task, RunDate date) {
+        Set<Integer> all = landed.getOrDefault(task.script(), Map.of()).get(date);
+        return all != null && all.containsAll(work(task));
     }
 
     /** SET and USE belong to several steps of a script, and say nothing of how far any has got. */

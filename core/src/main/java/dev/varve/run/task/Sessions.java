@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Lends sessions to tasks. In the loop each run of a script starts in a new session, so a session is lent again only
@@ -21,10 +22,15 @@ public final class Sessions implements AutoCloseable {
     private final Deque<Warehouse> clean = new ArrayDeque<>();
     private final Map<Warehouse, Script> configured = new IdentityHashMap<>();
 
-    /** @param first is lent only to scripts that leave no trace in it, and is not closed here */
-    public Sessions(Warehouse first) {
+    /**
+     * @param first is not closed here. It is lent only to scripts that leave no trace in it, and only if they run one at a
+     *     time, since the planner reads the catalog through it.
+     */
+    public Sessions(Warehouse first, int jobs) {
         this.first = first;
-        clean.push(first);
+        if (jobs == 1) {
+            clean.push(first);
+        }
     }
 
     /** A new session in the same database as the one given. */
@@ -40,18 +46,14 @@ public final class Sessions implements AutoCloseable {
         return first.hasTransactions();
     }
 
-    /** For work that leaves no trace in a session. */
-    public synchronized Warehouse lendAny() {
-        return clean.isEmpty() ? fresh(first) : clean.pop();
-    }
-
-    public synchronized void takeBack(Warehouse session) {
-        clean.push(session);
+    /** Does brief work between tasks in the first session, one thread at a time. */
+    public synchronized void inFirst(Consumer<Warehouse> work) {
+        work.accept(first);
     }
 
     public synchronized Warehouse lend(Task task) {
         if (leavesNoTrace(task)) {
-            return lendAny();
+            return clean.isEmpty() ? fresh(first) : clean.pop();
         }
         for (Warehouse session : List.copyOf(configured.keySet())) {
             if (configured.remove(session) == task.script()) {

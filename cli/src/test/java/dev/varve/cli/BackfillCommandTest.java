@@ -1,0 +1,169 @@
+package dev.varve.cli;
+
+import static dev.varve.cli.Invocation.varve;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BackfillCommandTest {
+    private static final String APPEND = "insert into log select id, '${dt}' from orders where dt = '${dt}'";
+
+    @TempDir
+    Path folder;
+
+    private Path db;
+
+    @BeforeEach
+    void createTables() {
+        db = folder.resolve("w.duckdb");
+        sql("""
+                create table orders (id int) partitioned by (dt string);
+                create table counts (n bigint) partitioned by (dt string);
+                create table log (id int, day string);
+                insert into orders partition (dt) values (1, '2024-03-01'), (2, '2024-03-01'), (3, '2024-03-03')
+                """);
+    }
+
+    @Test
+    void summarisesAndStatusShowsTheCalendar() throws IOException {
+        Invocation run = backfill(APPEND, "--verify", "--from", "2024-03-01", "--to", "2024-03-04");
+        assertThat(run.code()).as(run.err()).isZero();
+        assertThat(run.out()).contains("4 done (fused)", "finished: 4 days, 1 statement, 3 rows, ");
+        assertThat(varve("status", "--db", db).out())
+                .contains("finished", "default.log by day: 2 present, 2 missing, 3 rows", "2024-03  #.#.\n")
+                .contains("default.orders by dt", "missing: 2024-03-02\n");
+        assertThat(varve("status", "log", "--on", "2024-03-01", "--format", "json", "--db", db)
+                        .out())
+                .containsIgnoringWhitespaces(
+                        "\"days\": [{\"date\": \"2024-03-01\", \"state\": \"present\", \"rows\": 2}]");
+    }
+
+    @Test
+    void aFailureNamesTheFileAndDateAndShowsInStatus() throws IOException {
+        Invocation run = backfill(
+                "insert overwrite table counts partition (dt = '${dt}')\n"
+                        + "select count(*) from orders where dt = '${dt}' and assert_true(id < 3) is null",
+                "--from",
+                "2024-03-01",
+                "--to",
+                "2024-03-04",
+                "--format",
+                "json");
+        assertThat(run.code()).isEqualTo(1);
+        assertThat(run.err()).contains("job.sql for 2024-03-03", "job.sql:1:1");
+        assertThat(run.out()).containsIgnoringWhitespaces("\"failed\": [\"2024-03-03\"], \"notRun\": [\"2024-03-04\"]");
+        assertThat(varve("status", "counts", "--db", db).out()).contains("2024-03  ##X");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            insert into log select ${who}, '${dt}'      | --on 2024-03-01                   | 1 | who
+            insert into log select 1, '${dt}'           | --from 2024-03-02 --to 2024-03-01 | 2 | is after
+            insert into log select 1, '${dt}'           | --on 2021-02-29                   | 2 | 2021-02-29
+            insert into log select 1, '${dt}'           | --on 2024-03-01 --jobs 0          | 2 | --jobs
+            ""                                          | --on 2024-03-01                   | 1 | job.sql
+            insert into log select 1, '${dt}' from gone | --on 2024-03-01                   | 1 | gone
+            insert into gone select 1, '${dt}'          | --on 2024-03-01                   | 1 | gone
+            insert into log select my_udf(1), '${dt}'   | --on 2024-03-01                   | 1 | my_udf
+            """)
+    void badInputGetsOneMessageAndWritesNothing(String script, String options, int code, String named)
+            throws IOException {
+        byte[] before = Files.readAllBytes(db);
+        Invocation run = backfill(script, options.split(" "));
+        assertThat(run.code()).isEqualTo(code);
+        assertThat(run.err()).containsOnlyOnce("error[").contains(named);
+        assertThat(db).hasBinaryContent(before);
+    }
+
+    @Test
+    void changedRunsOnlyWhatTheChangeReaches() throws IOException {
+        Path jobs = Files.createDirectory(folder.resolve("jobs"));
+        Files.writeString(
+                jobs.resolve("a.sql"),
+                "insert overwrite table counts partition (dt = '${dt}')"
+                        + " select count(*) from orders where dt between date_sub('${dt}', 1) and '${dt}'");
+        Files.writeString(jobs.resolve("b.sql"), "insert into log select 1, '${dt}'");
+        assertThat(varve("backfill", jobs, "--changed", "orders", "--on", "2024-03-01", "--db", db)
+                        .code())
+                .isZero();
+        assertThat(sql("select dt, n from counts union all select day, id from log order by 1"))
+                .isEqualToNormalizingNewlines("dt,n\n2024-03-01,2\n2024-03-02,2\n");
+    }
+
+    /** A real process, which also holds the file's lock against this one. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @Timeout(300)
+    void aProcessThatIsKilledOrInterruptedResumes(boolean forcibly) throws Exception {
+        Path script = Files.writeString(folder.resolve("job.sql"), "insert into log select 1, '${dt}'");
+        List<String> arguments = List.of(
+                "backfill",
+                script.toString(),
+                "--no-fuse",
+                "--from",
+                "2020-01-01",
+                "--to",
+                "2022-09-26",
+                "--db",
+                db.toString());
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        command.addAll(arguments);
+        Path output = folder.resolve("output");
+        Process process = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
+        try {
+            File log = folder.resolve("w.duckdb.wal").toFile();
+            while (log.length() < 10_000) {
+                assertThat(process.waitFor(2, TimeUnit.MILLISECONDS))
+                        .as("ended early")
+                        .isFalse();
+            }
+            Invocation locked = varve(arguments.toArray());
+            assertThat(locked.err()).containsOnlyOnce("error[").contains("w.duckdb");
+            if (!forcibly) {
+                process.destroy();
+                process.waitFor();
+                assertThat(output).content().contains("cancelled: ", "not run");
+            }
+        } finally {
+            process.destroyForcibly().waitFor();
+        }
+        Invocation resumed = varve(
+                arguments.stream().filter(word -> !word.equals("--no-fuse")).toArray());
+        assertThat(resumed.out()).as(resumed.err()).contains("already there", "finished");
+        assertThat(sql("select count(*), count(distinct day) from log")).contains("1000,1000");
+    }
+
+    private Invocation backfill(String script, String... options) throws IOException {
+        Path file = Files.writeString(folder.resolve("job.sql"), script);
+        return varve(Stream.concat(Stream.of("backfill", "--db", db, file), Stream.of(options))
+                .toArray());
+    }
+
+    private String sql(String statements) {
+        Invocation result = varve("sql", "-e", statements, "--db", db, "--format", "csv");
+        assertThat(result.code()).as(result.err()).isZero();
+        return result.out();
+    }
+}
