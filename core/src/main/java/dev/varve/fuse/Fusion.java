@@ -4,7 +4,7 @@ import dev.varve.bind.TableName;
 import dev.varve.source.Diagnostic;
 import dev.varve.syntax.tree.Statement;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /** What came of fusing a script. */
 public sealed interface Fusion {
@@ -14,13 +14,13 @@ public sealed interface Fusion {
      *
      * @param cleanup drops the private scratch tables; to be run after the statements, and after a failure too
      * @param strategies how it was done, in a few words each
-     * @param multiplied tables whose rows are joined to many dates each, so that the work grows with rows times dates
+     * @param multiplied tables whose rows are each joined to several dates, and to about how many
      */
     record Fused(
             List<FusedStatement> statements,
             List<Statement> cleanup,
             List<String> strategies,
-            Set<TableName> multiplied)
+            Map<TableName, Integer> multiplied)
             implements Fusion {}
 
     /** The reason points at what prevents fusion and, where something would, says what would allow it. */

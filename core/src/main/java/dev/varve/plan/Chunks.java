@@ -6,10 +6,12 @@ import dev.varve.footprint.BoundStatement;
 import dev.varve.footprint.ScriptFootprint;
 import dev.varve.fuse.Fuser;
 import dev.varve.fuse.Fusion;
+import dev.varve.source.Diagnostic;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.template.RunDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * Fuses dates that may legally be fused, and decides how many of them go into one step. The limits of Hive and Spark on dynamic
@@ -19,9 +21,33 @@ record Chunks(Destination destination, ScriptFootprint footprint, List<Integer> 
     /** A MaxCompute worker may write 512 dynamic partitions, and no setting raises that. */
     private static final int MAXCOMPUTE_PARTITIONS = 500;
 
+    /**
+     * Measured on DuckDB: a row costs about 25 ns more in a join to the dates than in a date's own statement, and fusing
+     * saves about 5 ms a date.
+     */
+    private static final long MOST_PAIRS_PER_DATE = 200_000;
+
+    /** Keeps a step's hash tables within memory. */
+    private static final long MOST_PAIRS_PER_STEP = 20_000_000;
+
     List<PlanStep> fuse(List<RunDate> dates) {
         PlanStep whole = step(dates);
-        int size = whole instanceof PlanStep.Fused fused ? datesPerStep(fused) : dates.size();
+        if (!(whole instanceof PlanStep.Fused fused)) {
+            return List.of(whole);
+        }
+        long pairs = pairsPerDate(fused);
+        if (pairs > MOST_PAIRS_PER_DATE) {
+            Diagnostic reason = Diagnostic.note(
+                    "loop-is-faster",
+                    String.format(
+                            Locale.ROOT,
+                            "each date would go through about %,d rows of its own, which the loop does faster",
+                            pairs));
+            return List.of(new PlanStep.Daily(footprint, dates, statements, reason, List.of()));
+        }
+        long size = Math.min(
+                MOST_PAIRS_PER_STEP / Math.max(1, pairs),
+                destination.kind() == Warehouse.Kind.MAXCOMPUTE ? MAXCOMPUTE_PARTITIONS : dates.size());
         if (size >= dates.size()) {
             return List.of(whole);
         }
@@ -34,11 +60,13 @@ record Chunks(Destination destination, ScriptFootprint footprint, List<Integer> 
         return steps;
     }
 
-    /** The most dates that one step should take, given how all of them together would be fused. */
-    private int datesPerStep(PlanStep.Fused whole) {
-        return destination.kind() == Warehouse.Kind.MAXCOMPUTE
-                ? MAXCOMPUTE_PARTITIONS
-                : whole.dates().size();
+    /** The rows that each date is joined to, where no plan could avoid that. Tables are taken to span the range. */
+    private long pairsPerDate(PlanStep.Fused whole) {
+        return whole.fusion().multiplied().entrySet().stream()
+                .mapToLong(table -> destination.rows().applyAsLong(table.getKey())
+                        * table.getValue()
+                        / whole.dates().size())
+                .sum();
     }
 
     private PlanStep step(List<RunDate> dates) {

@@ -5,21 +5,29 @@ import dev.varve.bind.Partition;
 import dev.varve.bind.TableName;
 import dev.varve.engine.Warehouse;
 import dev.varve.source.Dialect;
+import dev.varve.source.Span;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.SelectItem;
+import dev.varve.syntax.tree.Sql;
+import dev.varve.syntax.tree.Statement;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /**
  * What planning needs to know of the warehouse.
  *
  * @param database what unqualified names mean when a script starts
  * @param partitions those that a table has now; none if it does not exist
+ * @param rows how many a table has, where the engine can tell at once; otherwise 0
  */
 public record Destination(
         Warehouse.Kind kind,
         boolean hasTransactions,
         Catalog catalog,
         String database,
-        Function<TableName, List<Partition>> partitions) {
+        Function<TableName, List<Partition>> partitions,
+        ToLongFunction<TableName> rows) {
     public static Destination of(Warehouse warehouse) {
         Catalog catalog = warehouse.catalog();
         return new Destination(
@@ -27,7 +35,18 @@ public record Destination(
                 warehouse.hasTransactions(),
                 catalog,
                 warehouse.database(),
-                table -> catalog.table(table).isPresent() ? warehouse.partitions(table) : List.of());
+                table -> catalog.table(table).isPresent() ? warehouse.partitions(table) : List.of(),
+                table -> count(warehouse, table));
+    }
+
+    private static long count(Warehouse warehouse, TableName table) {
+        if (warehouse.kind() != Warehouse.Kind.EMBEDDED
+                || warehouse.catalog().table(table).isEmpty()) {
+            return 0;
+        }
+        Query count =
+                Query.Select.of(List.of(SelectItem.of(Sql.call("count", Sql.STAR))), Sql.table(table.ref(), null));
+        return warehouse.query(new Statement.Select(Span.NONE, count), result -> result.next() ? result.getLong(1) : 0);
     }
 
     /** The dialect's own engine, with no connection to it, and so no transaction to count on. */
@@ -39,15 +58,16 @@ public record Destination(
             case MYSQL -> Warehouse.Kind.MYSQL;
             case POSTGRES, DUCKDB -> Warehouse.Kind.POSTGRES;
         };
-        return new Destination(kind, false, catalog, TableName.DEFAULT_DATABASE, table -> List.of());
+        return new Destination(kind, false, catalog, TableName.DEFAULT_DATABASE, table -> List.of(), table -> 0);
     }
 
     /** An embedded warehouse whose tables, as far as they are known, are empty. */
     public static Destination embedded(Catalog catalog) {
-        return new Destination(Warehouse.Kind.EMBEDDED, true, catalog, TableName.DEFAULT_DATABASE, table -> List.of());
+        return new Destination(
+                Warehouse.Kind.EMBEDDED, true, catalog, TableName.DEFAULT_DATABASE, table -> List.of(), table -> 0);
     }
 
     public Destination withCatalog(Catalog other) {
-        return new Destination(kind, hasTransactions, other, database, partitions);
+        return new Destination(kind, hasTransactions, other, database, partitions, rows);
     }
 }

@@ -95,7 +95,12 @@ class PlannerTest {
                 .toList();
         Destination destination = option(test, "offline").isEmpty()
                 ? new Destination(
-                        Warehouse.Kind.EMBEDDED, true, Catalog.EMPTY, TableName.DEFAULT_DATABASE, table -> stored)
+                        Warehouse.Kind.EMBEDDED,
+                        true,
+                        Catalog.EMPTY,
+                        TableName.DEFAULT_DATABASE,
+                        table -> stored,
+                        table -> 0)
                 : Destination.offline(Dialect.HIVE, Catalog.EMPTY);
         Selection selection = new Selection(
                 option(test, "only"),

@@ -1,5 +1,6 @@
 package dev.varve.fuse.timeline;
 
+import dev.varve.fuse.days.Bound;
 import dev.varve.fuse.days.Fusing;
 import dev.varve.fuse.days.Spine;
 import dev.varve.syntax.tree.BinaryOp;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Each summary row adds its parts on the first date on which it counts and takes them away after the last; a running
@@ -30,8 +32,9 @@ final class RunningTotals {
         this.changes = new Changes(summary, fusing);
     }
 
-    static boolean supports(Measure measure, Summary summary, Fusing fusing) {
-        boolean onlyGrows = summary.stretch(measure.condition()).neverCloses();
+    static boolean supports(Measure measure, DateFilter where, Fusing fusing) {
+        boolean onlyGrows = Stream.concat(where.bounds().stream(), measure.condition().stream())
+                .allMatch(Bound::opens);
         return switch (measure.kind()) {
             case COUNT -> true;
             case SUM, AVERAGE -> Totals.isExact(measure, fusing) || (onlyGrows && measure.isZeroOutside());
@@ -41,6 +44,7 @@ final class RunningTotals {
     }
 
     Query query(List<Measure> measures) {
+        fusing.findings().strategies().add("running totals");
         Expr rows = changes.total("sum", Map.of(summary.whole(), summary.partial("count", Sql.number(1))));
         List<SelectItem> items =
                 new ArrayList<>(summary.keys().stream().map(SelectItem::of).toList());

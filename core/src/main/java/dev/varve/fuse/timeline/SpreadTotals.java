@@ -19,6 +19,7 @@ import java.util.stream.Stream;
  */
 record SpreadTotals(Summary summary, Fusing fusing) {
     Query query(List<Measure> measures) {
+        fusing.findings().strategies().add("pre-aggregation");
         List<SelectItem> items =
                 new ArrayList<>(summary.keys().stream().map(SelectItem::of).toList());
         for (int i = 0; i < measures.size(); i++) {

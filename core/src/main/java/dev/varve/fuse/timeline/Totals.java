@@ -2,15 +2,23 @@ package dev.varve.fuse.timeline;
 
 import dev.varve.fuse.days.Fusing;
 import dev.varve.fuse.days.Shapes;
+import dev.varve.fuse.days.Spine;
 import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.BinaryOp;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.SelectItem;
 import dev.varve.syntax.tree.Sql;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Chooses a plan for a grouped query whose FROM clause is the same on every date. */
 public final class Totals {
@@ -49,13 +57,50 @@ public final class Totals {
         if (measures.size() < aggregates.size() || !bounded) {
             return Optional.empty();
         }
-        Summary summary = new Summary(block, keys, where.get(), measures, shapes, fusing);
-        boolean running = measures.stream().allMatch(measure -> RunningTotals.supports(measure, summary, fusing));
-        fusing.findings().strategies().add(running ? "running totals" : "pre-aggregation");
-        return Optional.of(
-                running
-                        ? new RunningTotals(summary, fusing).query(measures)
-                        : new SpreadTotals(summary, fusing).query(measures));
+        Function<List<Measure>, Summary> summaryFor =
+                some -> new Summary(block, keys, where.get(), some, shapes, fusing);
+        Map<Boolean, List<Measure>> byRunning = measures.stream()
+                .collect(Collectors.partitioningBy(measure -> RunningTotals.supports(measure, where.get(), fusing)));
+        List<Measure> running = byRunning.getOrDefault(true, List.of());
+        List<Measure> rest = byRunning.getOrDefault(false, List.of());
+        if (rest.isEmpty()) {
+            return Optional.of(new RunningTotals(summaryFor.apply(measures), fusing).query(measures));
+        }
+        // Distinct values make the summary nearly as long as its source, which is too long to repeat for each date.
+        if (running.stream().noneMatch(measure -> measure.kind() == Measure.Kind.DISTINCT_COUNT)) {
+            return Optional.of(new SpreadTotals(summaryFor.apply(measures), fusing).query(measures));
+        }
+        Query first = new RunningTotals(summaryFor.apply(running), fusing).query(running);
+        Query second = new SpreadTotals(summaryFor.apply(rest), fusing).query(rest);
+        return Optional.of(sideBySide(
+                first,
+                second,
+                keys.size(),
+                measures.stream()
+                        .map(measure -> running.contains(measure)
+                                ? Sql.column("running", valueName(running.indexOf(measure)))
+                                : Sql.column("spread", valueName(rest.indexOf(measure))))
+                        .toList()));
+    }
+
+    /** Both plans give the same groups on the same dates. */
+    private static Query sideBySide(Query running, Query spread, int keys, List<Expr.Column> values) {
+        List<SelectItem> items = new ArrayList<>();
+        List<Expr> same = new ArrayList<>(
+                List.of(Sql.equal(Sql.column("spread", Spine.DATE), Sql.column("running", Spine.DATE))));
+        for (int i = 0; i < keys; i++) {
+            items.add(SelectItem.of(Sql.column("running", keyName(i))));
+            same.add(Sql.binary(Sql.column("spread", keyName(i)), BinaryOp.SAME, Sql.column("running", keyName(i))));
+        }
+        IntStream.range(0, values.size()).forEach(i -> items.add(SelectItem.of(values.get(i), valueName(i))));
+        items.add(SelectItem.of(Sql.column("running", Spine.DATE)));
+        return Query.Select.of(
+                items,
+                Sql.join(
+                        Sql.derived(running, "running"),
+                        Relation.Join.Kind.INNER,
+                        Sql.derived(spread, "spread"),
+                        Sql.and(same)));
     }
 
     /** A measure's value from the totals of its parts, with the type that the user's aggregate has. */
