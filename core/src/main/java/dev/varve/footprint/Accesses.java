@@ -171,7 +171,7 @@ record Accesses(
         List<Column> filled = filled(insert, schema, dynamic);
         for (Column column : insert.overwrite() || !dynamic.isEmpty() ? dynamic : filled) {
             Condition<Column> values = values(insert.query(), filled, column, facts);
-            if (dynamic.contains(column)) {
+            if (position(dynamic, column) >= 0) {
                 rows = rows.and(values.isAlways() ? Condition.unknown() : values);
             } else if (!partitioned || (values.atoms().stream().anyMatch(Atom::isDated) && !isDated(insert))) {
                 rows = rows.and(values.map(atom -> atom.form() == Atom.Form.OPAQUE ? Condition.always() : atom));
@@ -195,14 +195,14 @@ record Accesses(
         } else {
             insert.columns().forEach(name -> columns.add(column(insert.table(), name)));
         }
-        dynamic.stream().filter(column -> !columns.contains(column)).forEach(columns::add);
+        dynamic.stream().filter(column -> position(columns, column) < 0).forEach(columns::add);
         return columns;
     }
 
     /** What is known of the values that one column gets. Results are counted from the end, where a star cannot hide them. */
     private Condition<Column> values(Query query, List<Column> filled, Column column, Facts facts) {
         List<Field> outputs = binding.outputs(query);
-        int position = outputs.size() - filled.size() + filled.indexOf(column);
+        int position = outputs.size() - filled.size() + position(filled, column);
         if (position < 0 || outputs.subList(position, outputs.size()).stream().anyMatch(Field::isWildcard)) {
             return Condition.always();
         }
@@ -213,6 +213,10 @@ record Accesses(
         return facts.of(query, output)
                 .about(output, column)
                 .map(atom -> keepsKeys || atom.form() == Atom.Form.STORED ? atom : Condition.always());
+    }
+
+    private static int position(List<Column> columns, Column wanted) {
+        return columns.stream().map(Column::name).toList().indexOf(wanted.name());
     }
 
     private Condition<Column> spec(TableRef table, List<PartitionValue> partition) {

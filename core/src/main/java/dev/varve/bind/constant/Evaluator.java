@@ -199,8 +199,7 @@ record Evaluator(Conversions conversions, UnaryOperator<String> fill) {
     }
 
     private Value call(Expr.Call call) {
-        Unsure.unless(call.modifiers().equals(Expr.Call.Modifiers.NONE)
-                && !call.arguments().isEmpty());
+        Unsure.unless(!call.arguments().isEmpty());
         List<Expr> arguments = call.arguments();
         String name = call.name();
         if (name.equals("if") && arguments.size() == 3) {
