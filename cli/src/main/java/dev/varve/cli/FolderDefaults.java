@@ -46,7 +46,9 @@ final class FolderDefaults {
 
     private static Path firstPath(ParseResult call) {
         for (PositionalParamSpec argument : call.matchedPositionals()) {
-            if (!argument.typedValues().isEmpty() && argument.typedValues().get(0) instanceof Path path) {
+            // A command's scripts are a list of paths; a single path is a data file, which may lie anywhere.
+            Object value = argument.getValue();
+            if (value instanceof List<?> values && !values.isEmpty() && values.get(0) instanceof Path path) {
                 return path;
             }
         }

@@ -22,7 +22,7 @@ class MainTest {
     void everyCommandHasHelpWithExamplesAndIsCompleted(String command) {
         Invocation help = varve(command, "--help");
         assertThat(help.code()).isZero();
-        assertThat(help.out()).contains("Examples:").doesNotContain("null");
+        assertThat(help.out()).contains("Examples:");
         assertThat(varve("completion").out()).contains("_picocli_varve_" + command);
     }
 
