@@ -11,7 +11,7 @@ import dev.varve.syntax.tree.Statement;
 import dev.varve.template.RunDate;
 import dev.varve.template.Script;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 
 /** Fuses a script: each statement in turn is rewritten to do its work for all dates at once. */
 public final class Fuser {
@@ -73,6 +73,6 @@ public final class Fuser {
         }
         List<String> strategies =
                 findings.strategies().isEmpty() ? List.of("join to the dates") : List.copyOf(findings.strategies());
-        return new Fusion.Fused(output.statements(), scratch.cleanup(), strategies, Map.copyOf(findings.multiplied()));
+        return new Fusion.Fused(output.statements(), scratch.cleanup(), strategies, Set.copyOf(findings.fanouts()));
     }
 }

@@ -1,10 +1,10 @@
 package dev.varve.fuse;
 
-import dev.varve.bind.TableName;
+import dev.varve.fuse.days.Fanout;
 import dev.varve.source.Diagnostic;
 import dev.varve.syntax.tree.Statement;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 
 /** What came of fusing a script. */
 public sealed interface Fusion {
@@ -14,13 +14,9 @@ public sealed interface Fusion {
      *
      * @param cleanup drops the private scratch tables; to be run after the statements, and after a failure too
      * @param strategies how it was done, in a few words each
-     * @param multiplied tables whose rows are each joined to several dates, and to about how many
+     * @param fanouts where the work grows with rows times dates
      */
-    record Fused(
-            List<FusedStatement> statements,
-            List<Statement> cleanup,
-            List<String> strategies,
-            Map<TableName, Integer> multiplied)
+    record Fused(List<FusedStatement> statements, List<Statement> cleanup, List<String> strategies, Set<Fanout> fanouts)
             implements Fusion {}
 
     /** The reason points at what prevents fusion and, where something would, says what would allow it. */

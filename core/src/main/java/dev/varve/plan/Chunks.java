@@ -11,7 +11,6 @@ import dev.varve.syntax.tree.Statement;
 import dev.varve.template.RunDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * Fuses dates that may legally be fused, and decides how many of them go into one step. The limits of Hive and Spark on dynamic
@@ -21,12 +20,6 @@ record Chunks(Destination destination, ScriptFootprint footprint, List<Integer> 
     /** A MaxCompute worker may write 512 dynamic partitions, and no setting raises that. */
     private static final int MAXCOMPUTE_PARTITIONS = 500;
 
-    /**
-     * Measured on DuckDB: a row costs about 25 ns more in a join to the dates than in a date's own statement, and fusing
-     * saves about 5 ms a date.
-     */
-    private static final long MOST_PAIRS_PER_DATE = 200_000;
-
     /** Keeps a step's hash tables within memory. */
     private static final long MOST_PAIRS_PER_STEP = 20_000_000;
 
@@ -35,14 +28,10 @@ record Chunks(Destination destination, ScriptFootprint footprint, List<Integer> 
         if (!(whole instanceof PlanStep.Fused fused)) {
             return List.of(whole);
         }
-        long pairs = pairsPerDate(fused);
-        if (pairs > MOST_PAIRS_PER_DATE) {
+        long pairs = new Workload(destination).perDate(fused);
+        if (pairs > Workload.BREAK_EVEN) {
             Diagnostic reason = Diagnostic.note(
-                    "loop-is-faster",
-                    String.format(
-                            Locale.ROOT,
-                            "each date would go through about %,d rows of its own, which the loop does faster",
-                            pairs));
+                    "loop-is-faster", "each date has so many rows of its own to go through that the loop is faster");
             return List.of(new PlanStep.Daily(footprint, dates, statements, reason, List.of()));
         }
         long size = Math.min(
@@ -58,15 +47,6 @@ record Chunks(Destination destination, ScriptFootprint footprint, List<Integer> 
             steps.add(step(dates.subList((int) (i * dates.size() / count), (int) ((i + 1) * dates.size() / count))));
         }
         return steps;
-    }
-
-    /** The rows that each date is joined to, where no plan could avoid that. Tables are taken to span the range. */
-    private long pairsPerDate(PlanStep.Fused whole) {
-        return whole.fusion().multiplied().entrySet().stream()
-                .mapToLong(table -> destination.rows().applyAsLong(table.getKey())
-                        * table.getValue()
-                        / whole.dates().size())
-                .sum();
     }
 
     private PlanStep step(List<RunDate> dates) {

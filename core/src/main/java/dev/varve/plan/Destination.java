@@ -7,8 +7,6 @@ import dev.varve.engine.Warehouse;
 import dev.varve.source.Dialect;
 import dev.varve.source.Span;
 import dev.varve.syntax.tree.Query;
-import dev.varve.syntax.tree.SelectItem;
-import dev.varve.syntax.tree.Sql;
 import dev.varve.syntax.tree.Statement;
 import java.util.List;
 import java.util.function.Function;
@@ -19,7 +17,7 @@ import java.util.function.ToLongFunction;
  *
  * @param database what unqualified names mean when a script starts
  * @param partitions those that a table has now; none if it does not exist
- * @param rows how many a table has, where the engine can tell at once; otherwise 0
+ * @param number runs a query for one number on the embedded warehouse; elsewhere it gives 0
  */
 public record Destination(
         Warehouse.Kind kind,
@@ -27,7 +25,7 @@ public record Destination(
         Catalog catalog,
         String database,
         Function<TableName, List<Partition>> partitions,
-        ToLongFunction<TableName> rows) {
+        ToLongFunction<Query> number) {
     public static Destination of(Warehouse warehouse) {
         Catalog catalog = warehouse.catalog();
         return new Destination(
@@ -36,17 +34,11 @@ public record Destination(
                 catalog,
                 warehouse.database(),
                 table -> catalog.table(table).isPresent() ? warehouse.partitions(table) : List.of(),
-                table -> count(warehouse, table));
-    }
-
-    private static long count(Warehouse warehouse, TableName table) {
-        if (warehouse.kind() != Warehouse.Kind.EMBEDDED
-                || warehouse.catalog().table(table).isEmpty()) {
-            return 0;
-        }
-        Query count =
-                Query.Select.of(List.of(SelectItem.of(Sql.call("count", Sql.STAR))), Sql.table(table.ref(), null));
-        return warehouse.query(new Statement.Select(Span.NONE, count), result -> result.next() ? result.getLong(1) : 0);
+                query -> warehouse.kind() != Warehouse.Kind.EMBEDDED
+                        ? 0
+                        : warehouse.query(
+                                new Statement.Select(Span.NONE, query),
+                                result -> result.next() ? result.getLong(1) : 0));
     }
 
     /** The dialect's own engine, with no connection to it, and so no transaction to count on. */
@@ -58,16 +50,16 @@ public record Destination(
             case MYSQL -> Warehouse.Kind.MYSQL;
             case POSTGRES, DUCKDB -> Warehouse.Kind.POSTGRES;
         };
-        return new Destination(kind, false, catalog, TableName.DEFAULT_DATABASE, table -> List.of(), table -> 0);
+        return new Destination(kind, false, catalog, TableName.DEFAULT_DATABASE, table -> List.of(), query -> 0);
     }
 
     /** An embedded warehouse whose tables, as far as they are known, are empty. */
     public static Destination embedded(Catalog catalog) {
         return new Destination(
-                Warehouse.Kind.EMBEDDED, true, catalog, TableName.DEFAULT_DATABASE, table -> List.of(), table -> 0);
+                Warehouse.Kind.EMBEDDED, true, catalog, TableName.DEFAULT_DATABASE, table -> List.of(), query -> 0);
     }
 
     public Destination withCatalog(Catalog other) {
-        return new Destination(kind, hasTransactions, other, database, partitions, rows);
+        return new Destination(kind, hasTransactions, other, database, partitions, number);
     }
 }

@@ -10,15 +10,12 @@ import dev.varve.bind.constant.Value;
 import dev.varve.source.Dialect;
 import dev.varve.source.Span;
 import dev.varve.syntax.tree.Alias;
-import dev.varve.syntax.tree.BinaryOp;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Hint;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.Node;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Relation;
-import dev.varve.syntax.tree.SelectItem;
-import dev.varve.syntax.tree.Sql;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
 import dev.varve.syntax.tree.Walk;
@@ -111,19 +108,26 @@ public final class Fusing {
 
     /** Whether the expression is a partition column, and so has few values. */
     public boolean isPartitionColumn(Expr expr) {
-        return binding.field(expr).filter(this::isPartitionColumn).isPresent();
+        return storedColumn(expr)
+                .filter(field -> catalog.table(((Field.Origin.Stored) field.origin()).table()).stream()
+                        .flatMap(table -> table.partitionColumns().stream())
+                        .anyMatch(column -> column.name().equals(field.name())))
+                .isPresent();
     }
 
-    private boolean isPartitionColumn(Field field) {
-        if (field.origin() instanceof Field.Origin.Stored stored) {
-            return catalog.table(stored.table()).stream()
-                    .flatMap(table -> table.partitionColumns().stream())
-                    .anyMatch(column -> column.name().equals(field.name()));
+    /** The table's column that an expression hands on unchanged, through any subqueries. */
+    public Optional<Field> storedColumn(Expr expr) {
+        return binding.field(expr).flatMap(this::storedColumn);
+    }
+
+    private Optional<Field> storedColumn(Field field) {
+        if (field.origin() instanceof Field.Origin.Passed passed
+                && passed.inputs().size() == 1) {
+            return storedColumn(passed.inputs().get(0));
         }
-        if (field.origin() instanceof Field.Origin.Passed passed) {
-            return passed.inputs().stream().allMatch(this::isPartitionColumn);
-        }
-        return field.origin() instanceof Field.Origin.Computed computed && isPartitionColumn(computed.expr());
+        return field.origin() instanceof Field.Origin.Computed computed
+                ? storedColumn(computed.expr())
+                : Optional.of(field).filter(own -> own.origin() instanceof Field.Origin.Stored);
     }
 
     /** The values of an expression of the date alone, if they are known never to fall from one date to the next. */
@@ -178,32 +182,5 @@ public final class Fusing {
         return dialect() == Dialect.MAXCOMPUTE && !aliases.isEmpty()
                 ? List.of(new Hint(Span.NONE, "mapjoin(" + String.join(", ", aliases) + ")"))
                 : List.of();
-    }
-
-    /** One row for each date from run number {@code first} to {@code last} of each input row; the spine is {@code days}. */
-    public Relation spread(Query rows, String alias, Expr first, Expr last, String days) {
-        Relation input = Sql.derived(rows, alias);
-        Expr number = spine.number(days);
-        if (dialect() != Dialect.HIVE && dialect() != Dialect.SPARK) {
-            return Sql.join(input, Relation.Join.Kind.INNER, spine.relation(days), Sql.between(number, first, last));
-        }
-        // These engines would run a range join as a nested loop.
-        Expr.Call steps = SpineRows.count(Sql.binary(last, BinaryOp.SUBTRACT, first));
-        Relation view = new Relation.LateralView(
-                Span.NONE,
-                input,
-                false,
-                steps,
-                Name.of("steps"),
-                List.of(Name.of("varve_step"), Name.of("varve_blank")));
-
-        List<SelectItem> items = List.of(
-                SelectItem.of(new Expr.Star(Span.NONE, List.of(Name.of(alias)), List.of())),
-                SelectItem.of(Sql.binary(first, BinaryOp.ADD, Sql.column("varve_step")), "varve_at"));
-        return Sql.join(
-                Sql.derived(Query.Select.of(items, view), alias),
-                Relation.Join.Kind.INNER,
-                spine.relation(days),
-                Sql.equal(number, Sql.column(alias, "varve_at")));
     }
 }

@@ -71,6 +71,11 @@ public final class Spine {
         return Sql.column(alias, NUMBER);
     }
 
+    /** A generator of the positions 0 to {@code last}, each beside a blank. Hive has no sequence(), so it splits spaces. */
+    public static Expr.Call countTo(Expr last) {
+        return Sql.call("posexplode", Sql.call("split", Sql.call("space", last), Sql.string(" ")));
+    }
+
     /** Whether the expression is the key itself, and so needs no other column. */
     public boolean isKey(Expr expr) {
         return expr instanceof Expr.Literal literal && isKey(literal.value());

@@ -79,7 +79,7 @@ record SpineRows(Dialect dialect, Map<String, List<String>> columns, boolean num
         return Query.Select.of(List.of(new SelectItem(Span.NONE, Sql.call("stack", arguments), names())), null);
     }
 
-    /** Consecutive days need no list. Hive has no sequence(), but splitting n - 1 spaces gives n rows. */
+    /** Consecutive days need no list. */
     private Optional<Query> counted() {
         List<SelectItem> items = new ArrayList<>();
         columns.forEach(
@@ -91,13 +91,10 @@ record SpineRows(Dialect dialect, Map<String, List<String>> columns, boolean num
             items.add(SelectItem.of(Sql.column(Spine.NUMBER)));
         }
         SelectItem counter = new SelectItem(
-                Span.NONE, count(Sql.number(size() - 1L)), List.of(Name.of(Spine.NUMBER), Name.of("varve_blank")));
+                Span.NONE,
+                Spine.countTo(Sql.number(size() - 1L)),
+                List.of(Name.of(Spine.NUMBER), Name.of("varve_blank")));
         return Optional.of(Query.Select.of(items, Sql.derived(Query.Select.of(List.of(counter), null), "counter")));
-    }
-
-    /** A generator of the positions 0 to {@code last}, each with a blank beside it. */
-    static Expr.Call count(Expr last) {
-        return Sql.call("posexplode", Sql.call("split", Sql.call("space", last), Sql.string(" ")));
     }
 
     private static Optional<Expr> countedColumn(List<String> values) {

@@ -3,6 +3,7 @@ package dev.varve.fuse.query;
 import dev.varve.bind.Field;
 import dev.varve.bind.Source;
 import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Multiplication;
 import dev.varve.fuse.days.Pruning;
 import dev.varve.fuse.days.Refusal;
 import dev.varve.fuse.days.Spine;

@@ -3,7 +3,6 @@ package dev.varve.fuse.timeline;
 import dev.varve.fuse.days.Bound;
 import dev.varve.fuse.days.Fusing;
 import dev.varve.fuse.days.Shapes;
-import dev.varve.fuse.days.Spine;
 import dev.varve.source.Span;
 import dev.varve.syntax.tree.BinaryOp;
 import dev.varve.syntax.tree.Expr;
@@ -103,8 +102,7 @@ public final class LatestRow {
                         ? new SelectItem(Span.NONE, Sql.number(1), List.of(rankName))
                         : SelectItem.of(Sql.column(Name.of("held"), item.name().orElseThrow())))
                 .toList());
-        results.add(SelectItem.of(Sql.column("days", Spine.DATE)));
-        return Optional.of(Query.Select.of(results, fusing.spread(held, "held", Changes.FROM, Changes.UNTIL, "days"))
-                .withHints(fusing.smallSideHint(List.of("days"))));
+        Spread spread = new Spread(fusing);
+        return Optional.of(spread.dated(results, spread.over(held, "held", Changes.FROM, Changes.UNTIL)));
     }
 }

@@ -2,7 +2,6 @@ package dev.varve.fuse.timeline;
 
 import dev.varve.fuse.days.Bound;
 import dev.varve.fuse.days.Fusing;
-import dev.varve.fuse.days.Spine;
 import dev.varve.syntax.tree.BinaryOp;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Query;
@@ -51,16 +50,13 @@ final class RunningTotals {
         for (int i = 0; i < measures.size(); i++) {
             items.add(SelectItem.of(value(measures.get(i), rows), Totals.valueName(i)));
         }
-        List<SelectItem> results = new ArrayList<>(items.stream()
-                .map(item -> SelectItem.of(Sql.column(item.name().orElseThrow())))
-                .toList());
-        results.add(SelectItem.of(Sql.column("days", Spine.DATE)));
+        List<SelectItem> results = Spread.passedOn(items);
         items.add(SelectItem.of(Changes.FROM));
         items.add(SelectItem.of(Changes.UNTIL));
         Query steady = Query.Select.of(items, Sql.derived(changes.running(), "totals"))
                 .withWhere(Sql.binary(rows, BinaryOp.GREATER, Sql.number(0)));
-        return Query.Select.of(results, fusing.spread(steady, "steady", Changes.FROM, Changes.UNTIL, "days"))
-                .withHints(fusing.smallSideHint(List.of("days")));
+        Spread spread = new Spread(fusing);
+        return spread.dated(results, spread.over(steady, "steady", Changes.FROM, Changes.UNTIL));
     }
 
     private Expr value(Measure measure, Expr rows) {

@@ -1,7 +1,6 @@
 package dev.varve.fuse.timeline;
 
 import dev.varve.fuse.days.Fusing;
-import dev.varve.fuse.days.Spine;
 import dev.varve.source.Span;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.GroupBy;
@@ -25,15 +24,16 @@ record SpreadTotals(Summary summary, Fusing fusing) {
         for (int i = 0; i < measures.size(); i++) {
             items.add(SelectItem.of(value(measures.get(i)), Totals.valueName(i)));
         }
-        Expr day = Sql.column("days", Spine.DATE);
-        items.add(SelectItem.of(day));
+        List<SelectItem> results = Spread.passedOn(items);
+        items.add(SelectItem.of(Spread.NUMBER));
         Summary.Stretch whole = summary.whole();
         Query rows = Query.Select.of(List.of(SelectItem.of(Sql.STAR)), Sql.table(summary.define(), null))
                 .withWhere(whole.isNotEmpty());
-        return Query.Select.of(items, fusing.spread(rows, "s", whole.first(), whole.last(), "days"))
-                .withHints(fusing.smallSideHint(List.of("days")))
-                .withGroupBy(GroupBy.of(
-                        Stream.concat(Stream.of(day), summary.keys().stream()).toList()));
+        Spread spread = new Spread(fusing);
+        Query totals = Query.Select.of(items, spread.over(rows, "repeated", whole.first(), whole.last()))
+                .withGroupBy(GroupBy.of(Stream.concat(Stream.of(Spread.NUMBER), summary.keys().stream())
+                        .toList()));
+        return spread.dated(results, Sql.derived(totals, "totals"));
     }
 
     private Expr value(Measure measure) {
@@ -62,7 +62,7 @@ record SpreadTotals(Summary summary, Fusing fusing) {
         }
         Summary.Stretch stretch = summary.stretch(measure.condition());
         return Sql.when(
-                Sql.between(fusing.spine().number("days"), stretch.first(), stretch.last()),
+                Sql.between(Spread.NUMBER, stretch.first(), stretch.last()),
                 inside,
                 measure.outside().map(column).orElse(null));
     }

@@ -1,6 +1,7 @@
 package dev.varve.fuse.timeline;
 
 import dev.varve.fuse.days.Fusing;
+import dev.varve.fuse.days.Multiplication;
 import dev.varve.fuse.days.Shapes;
 import dev.varve.fuse.days.Spine;
 import dev.varve.source.Dialect;
@@ -66,6 +67,7 @@ public final class Totals {
         if (rest.isEmpty()) {
             return Optional.of(new RunningTotals(summaryFor.apply(measures), fusing).query(measures));
         }
+        Multiplication.noteGroups(block.from(), where.get().bounds(), keys, fusing);
         // Distinct values make the summary nearly as long as its source, which is too long to repeat for each date.
         if (running.stream().noneMatch(measure -> measure.kind() == Measure.Kind.DISTINCT_COUNT)) {
             return Optional.of(new SpreadTotals(summaryFor.apply(measures), fusing).query(measures));
