@@ -43,7 +43,9 @@ record Workload(Destination destination) {
         long groups = keys.isEmpty()
                 ? 1
                 : count(Sql.derived(
-                        Query.Select.of(keys, Sql.derived(sample, "sample")).withDistinct(true), "groups"));
+                        Query.Select.of(List.of(SelectItem.of(Sql.STAR)), Sql.derived(sample, "sample"))
+                                .withDistinct(true),
+                        "groups"));
         // Grouping that shrinks the rows by that weight pays for itself.
         return groups * fanout.reach() * GROUP_WEIGHT <= rows
                 ? 0
