@@ -27,6 +27,13 @@ final class SelectionOptions {
     private boolean downstream;
 
     @Option(
+            names = "--first",
+            paramLabel = "SCRIPT",
+            split = ",",
+            description = "In a cycle, this script runs first and reads what the day before left.")
+    private List<String> first = new ArrayList<>();
+
+    @Option(
             names = "--changed",
             paramLabel = "TABLE[.COLUMN]",
             split = ",",
@@ -51,6 +58,6 @@ final class SelectionOptions {
         Optional<RunDate> last = until == null
                 ? Optional.empty()
                 : Optional.of(DateRange.parse(until, until, range.step()).to());
-        return new Selection(only, exclude, downstream, changed, last, fuse);
+        return new Selection(only, exclude, downstream, first, changed, last, fuse);
     }
 }

@@ -21,6 +21,7 @@ final class LateInputs {
             if (link.feeds()
                     && loop.precedes(reader, link.writer())
                     && read.isDated()
+                    && !link.writer().isCleanUp()
                     && link.writer().access().isDated()
                     && link.writer().series().at(0).exact()
                     && new DateColumns(read, catalog)

@@ -3,22 +3,16 @@ package dev.varve.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.varve.footprint.Pile;
+import dev.varve.footprint.ScriptFootprint;
 import dev.varve.footprint.Series;
-import dev.varve.source.Diagnostic;
-import dev.varve.source.VarveException;
 import dev.varve.template.RunDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import org.jgrapht.Graph;
-import org.jgrapht.alg.connectivity.KosarajuStrongConnectivityInspector;
-import org.jgrapht.alg.shortestpath.BFSShortestPath;
-import org.jgrapht.graph.DefaultEdge;
-import org.jgrapht.graph.SimpleDirectedGraph;
-import org.jgrapht.traverse.TopologicalOrderIterator;
 
 /**
  * The day-by-day loop over several scripts, whose result every plan must have. Dates ascend, and within a date a
@@ -51,14 +45,10 @@ final class Loop {
     private final Map<Job, Turns> turns = new HashMap<>();
     private final Map<Question, Boolean> answers = new HashMap<>();
 
-    /** @throws VarveException if scripts need each other's output for the same date */
-    Loop(List<Job> jobs, List<Link> links) {
+    Loop(List<Job> jobs, List<Link> links, Set<ScriptFootprint> first) {
         this.links = links;
         List<Link> sameDate = links.stream().filter(Link::meetsWithinPeriod).toList();
-        Map<Job, Integer> given = new HashMap<>();
-        jobs.forEach(job -> given.put(job, given.size()));
-        new TopologicalOrderIterator<>(dependencies(jobs, sameDate), Comparator.comparing(given::get))
-                .forEachRemaining(order::add);
+        order.addAll(DependencyOrder.of(jobs, sameDate, first));
         order.forEach(job -> ranks.put(job, ranks.size()));
         assignTurns(sameDate);
     }
@@ -73,57 +63,6 @@ final class Loop {
             }
         }
         this.links = Link.among(order);
-    }
-
-    private static Graph<Job, DefaultEdge> dependencies(List<Job> jobs, List<Link> sameDate) {
-        Graph<Job, DefaultEdge> graph = new SimpleDirectedGraph<>(DefaultEdge.class);
-        jobs.forEach(graph::addVertex);
-        Map<DefaultEdge, Link> causes = new HashMap<>();
-        for (Link link : sameDate) {
-            if (link.feeds()
-                    && !link.isGuessed()
-                    && !graph.containsEdge(link.writer().job(), link.other().job())) {
-                causes.put(graph.addEdge(link.writer().job(), link.other().job()), link);
-            }
-        }
-        for (Graph<Job, DefaultEdge> part :
-                new KosarajuStrongConnectivityInspector<>(graph).getStronglyConnectedComponents()) {
-            if (part.vertexSet().size() > 1) {
-                DefaultEdge first = part.edgeSet().iterator().next();
-                List<DefaultEdge> cycle = new ArrayList<>(List.of(first));
-                cycle.addAll(BFSShortestPath.findPathBetween(part, part.getEdgeTarget(first), part.getEdgeSource(first))
-                        .getEdgeList());
-                throw cycle(cycle.stream().map(causes::get).toList());
-            }
-        }
-        // Weaker hints, taken unless they contradict the above: rows are replaced before they are added to or changed.
-        for (Link link : sameDate) {
-            boolean hint = link.feeds()
-                    ? link.isGuessed()
-                    : link.writer().kind().clears() && !link.other().kind().clears();
-            if (hint
-                    && BFSShortestPath.findPathBetween(
-                                    graph, link.other().job(), link.writer().job())
-                            == null) {
-                graph.addEdge(link.writer().job(), link.other().job());
-            }
-        }
-        return graph;
-    }
-
-    private static VarveException cycle(List<Link> cycle) {
-        StringBuilder path = new StringBuilder(cycle.get(0).writer().job().name());
-        cycle.forEach(link -> path.append(" -> ").append(link.other().job().name()));
-        Diagnostic problem = Diagnostic.error("cycle", "these scripts form a cycle within one date: " + path)
-                .at(cycle.get(0).other().access().span());
-        for (Link link : cycle) {
-            problem = problem.help(link.other().access().span() + " reads `"
-                    + link.other().access().table() + "` ("
-                    + link.other().series().at(0) + "), which "
-                    + link.writer().job().name() + " writes");
-        }
-        return new VarveException(
-                problem.help("make one of them read an earlier date, or leave one out with --exclude"));
     }
 
     private void assignTurns(List<Link> sameDate) {

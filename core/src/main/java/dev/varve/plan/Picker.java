@@ -44,6 +44,10 @@ record Picker(List<ScriptFootprint> scripts) {
         return ordered;
     }
 
+    Set<ScriptFootprint> first(Selection selection) {
+        return matching("--first", selection.first());
+    }
+
     List<ScriptFootprint> without(List<String> patterns) {
         List<ScriptFootprint> rest = new ArrayList<>(scripts);
         rest.removeAll(matching("--exclude", patterns));

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Plans backfills for one warehouse. */
 public final class Planner {
@@ -26,7 +27,8 @@ public final class Planner {
     /** @throws VarveException if the scripts must not be run as they are */
     public Plan plan(List<Script> scripts, DateRange range, Selection selection) {
         Project project = Project.of(scripts, destination);
-        List<ScriptFootprint> picked = new Picker(project.scripts()).pick(selection);
+        Picker picker = new Picker(project.scripts());
+        List<ScriptFootprint> picked = picker.pick(selection);
         List<ScriptFootprint> undated = new ArrayList<>();
         List<Script> skipped = new ArrayList<>();
         for (ScriptFootprint script : picked) {
@@ -49,10 +51,19 @@ public final class Planner {
         }
         requireWholeScripts(jobs);
         Refusals.check(jobs, project.destination());
-        return new Plan(
-                steps(jobs, undated, new ScriptPlanner(project.destination(), selection.fuse()), warnings),
-                skipped,
-                warnings);
+        ScriptPlanner planner = new ScriptPlanner(project.destination(), selection.fuse());
+        Set<ScriptFootprint> first = picker.first(selection);
+        // One script needs no graph, and starts sooner without the library.
+        if (jobs.size() <= 1) {
+            List<PlanStep> steps = new ArrayList<>();
+            jobs.forEach(job -> ScriptPlanner.chain(planner.plan(job), List.of(), steps));
+            return new Plan(steps, skipped, warnings);
+        }
+        List<Link> links = Link.among(jobs);
+        Ambiguities.check(jobs, links, undated);
+        Loop loop = new Loop(jobs, links, first);
+        warnings.addAll(LateInputs.of(loop, project.destination().catalog()));
+        return new Plan(Schedule.of(loop, planner), skipped, warnings);
     }
 
     /** What {@link #plan} would run for {@link Selection#changed}, where the range holds the dates that were corrected. */
@@ -90,23 +101,6 @@ public final class Planner {
             }
         }
         return reruns;
-    }
-
-    private static List<PlanStep> steps(
-            List<Job> jobs, List<ScriptFootprint> undated, ScriptPlanner planner, List<Diagnostic> warnings) {
-        if (jobs.size() > 1) {
-            List<Link> links = Link.among(jobs);
-            Ambiguities.check(jobs, links, undated);
-            Loop loop = new Loop(jobs, links);
-            warnings.addAll(LateInputs.of(loop, planner.destination().catalog()));
-            return Schedule.of(loop, planner);
-        }
-        // One script needs no graph, and starts sooner without the library.
-        List<PlanStep> steps = new ArrayList<>();
-        for (Job job : jobs) {
-            ScriptPlanner.chain(planner.plan(job), List.of(), steps);
-        }
-        return steps;
     }
 
     /** In a file that seems to have no date yet moves rows, a parameter without a value may be the date. */

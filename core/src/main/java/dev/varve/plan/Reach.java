@@ -52,7 +52,7 @@ final class Reach {
         Period period = new Period(
                 changed.from().time(), changed.to().plus(1, changed.step()).time());
         Impact impact = new Ripple(
-                        new Loop(jobs, Link.among(jobs)),
+                        new Loop(jobs, Link.among(jobs), picker.first(selection)),
                         new Ripple.Origin(tables, period, noticing, ahead),
                         project.destination().catalog())
                 .impact();
@@ -67,7 +67,7 @@ final class Reach {
                 notes);
     }
 
-    /** Files that read something changed but are never run, having no date. */
+    /** Statements that are not understood, and files that read something changed but have no date to run for. */
     private static List<Diagnostic> deadEnds(
             List<ScriptFootprint> scripts, Set<TableName> origin, Impact impact, Project project) {
         Set<Script> rerun = new HashSet<>();
@@ -80,6 +80,12 @@ final class Reach {
                 .forEach(write -> changed.add(write.table()));
         List<Diagnostic> notes = new ArrayList<>();
         for (ScriptFootprint script : scripts) {
+            script.statements().stream()
+                    .filter(statement -> project.runs(script) && statement.isUnbounded())
+                    .forEach(statement -> notes.add(Diagnostic.warning(
+                                    "not-understood",
+                                    "this may read or change any table, and the change is not followed through it")
+                            .at(statement.statement().span())));
             script.statements().stream()
                     .filter(statement -> !project.runs(script) && statement.storesRows())
                     .flatMap(statement -> statement.accesses().stream())

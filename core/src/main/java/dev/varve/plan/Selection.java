@@ -10,6 +10,7 @@ import java.util.Optional;
  * @param only paths, globs or written tables that pick scripts; none picks them all
  * @param exclude the same, for scripts to leave out
  * @param downstream whether to add the scripts that read what the picked ones write
+ * @param first scripts that, in a cycle, run first and so read what the others left on the date before
  * @param changed {@code TABLE} or {@code TABLE.COLUMN}, corrected for the range's dates: only what that reaches is run
  * @param until the last date that a change is followed to
  */
@@ -17,12 +18,14 @@ public record Selection(
         List<String> only,
         List<String> exclude,
         boolean downstream,
+        List<String> first,
         List<String> changed,
         Optional<RunDate> until,
         boolean fuse) {
-    public static final Selection ALL = new Selection(List.of(), List.of(), false, List.of(), Optional.empty(), true);
+    public static final Selection ALL =
+            new Selection(List.of(), List.of(), false, List.of(), List.of(), Optional.empty(), true);
 
     public Selection withoutFusion() {
-        return new Selection(only, exclude, downstream, changed, until, false);
+        return new Selection(only, exclude, downstream, first, changed, until, false);
     }
 }

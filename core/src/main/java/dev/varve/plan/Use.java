@@ -4,6 +4,7 @@ import dev.varve.bind.TableName;
 import dev.varve.footprint.Access;
 import dev.varve.footprint.Footprint.Kind;
 import dev.varve.footprint.Series;
+import dev.varve.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -48,6 +49,17 @@ record Use(Job job, Access access) {
                 && job.dates().size() > 1
                 && series().at(0).exact()
                 && series().at(0).overlaps(series().at(1));
+    }
+
+    /** Whether it drops a table or partitions, and its script puts nothing there. */
+    boolean isCleanUp() {
+        Statement statement =
+                job.footprint().statements().get(access.statement()).statement();
+        return (kind() == Kind.DROP || (kind() == Kind.DELETE && statement instanceof Statement.Alter))
+                && job.accesses().stream()
+                        .filter(other -> other.table().equals(access.table())
+                                && other.kind().writes())
+                        .allMatch(other -> other.kind() == kind());
     }
 
     boolean isGuessed() {

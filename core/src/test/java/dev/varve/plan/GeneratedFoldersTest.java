@@ -108,7 +108,13 @@ class GeneratedFoldersTest {
 
     private static Selection changed(boolean onlyV) {
         return new Selection(
-                List.of(), List.of(), false, List.of(onlyV ? "src.v" : "src"), Optional.of(RunDate.of(LAST)), true);
+                List.of(),
+                List.of(),
+                false,
+                List.of(),
+                List.of(onlyV ? "src.v" : "src"),
+                Optional.of(RunDate.of(LAST)),
+                true);
     }
 
     /** The range lies in the past, so a snapshot is rewound on purpose. */

@@ -106,6 +106,7 @@ class PlannerTest {
                 option(test, "only"),
                 option(test, "exclude"),
                 !option(test, "downstream").isEmpty(),
+                option(test, "first"),
                 option(test, "changed"),
                 option(test, "until").stream().map(RunDate::parse).findFirst(),
                 true);
