@@ -118,7 +118,7 @@ class LineageCommandTest {
     @Test
     void oneBadFileStopsNoOther() throws IOException {
         Files.write(folder.resolve("a.sql"), new byte[] {(byte) 0xC4, (byte) 0xE3});
-        Files.writeString(folder.resolve("b.sql"), "selec 1\ninsert into t select a from s");
+        Files.writeString(folder.resolve("b.sql"), "select (;\ninsert into t select a from s");
         Invocation run = varve("lineage", folder, "--format", "json");
         JsonNode result = new ObjectMapper().readTree(run.out());
         assertThat(run.code()).isOne();

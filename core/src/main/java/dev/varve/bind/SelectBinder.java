@@ -143,8 +143,16 @@ final class SelectBinder {
             return List.copyOf(fields);
         }
         Optional<Name> name = item.name();
-        return List.of(new Field(name.isPresent() ? name.get().key() : "_c" + results.size(), type, origin, null)
-                .namedBy(item));
+        return List.of(new Field(name.isPresent() ? name.get().key() : nameOf(expr), type, origin, null).namedBy(item));
+    }
+
+    /** Spark and PostgreSQL call a cast column by the column's name; PostgreSQL calls a call by the function's. */
+    private String nameOf(Expr unnamed) {
+        boolean postgres = binding.dialect() == Dialect.POSTGRES;
+        if (unnamed instanceof Expr.Cast cast && (postgres || binding.dialect() == Dialect.SPARK)) {
+            return cast.value() instanceof Expr.Column column ? column.last().key() : nameOf(cast.value());
+        }
+        return postgres && unnamed instanceof Expr.Call call ? call.name() : "_c" + results.size();
     }
 
     private static List<Field> expanded(List<Field> visible, SelectItem star) {

@@ -2,6 +2,7 @@ package dev.varve.lineage;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The two ends of the paths, by name: each distinct pair once, sorted by target and then by source. */
 public final class ColumnPairs {
+    public static final int INDIRECT_LIMIT = 200_000;
+
     /** A constant has no source. */
     public record Pair(@Nullable String source, String target) {}
 
@@ -40,18 +43,55 @@ public final class ColumnPairs {
         return pairs(sources, graph.hasAllSources());
     }
 
-    /** What filters, joins, groups or sorts the rows anywhere on the way. A column may be both direct and indirect. */
+    /**
+     * What filters, joins, groups or sorts the rows anywhere on the way. A column may be both direct and indirect. Past
+     * {@link #INDIRECT_LIMIT} pairs, a source that all of a table's columns share is listed once, for {@code table.*}.
+     */
     public List<Pair> indirect() {
-        SortedMap<String, SortedSet<String>> sources = new TreeMap<>();
+        Map<Set<Column>, SortedSet<String>> byConditions = new HashMap<>();
+        Map<Column, SortedSet<String>> byTarget = new HashMap<>();
+        long count = 0;
         for (Column target : graph.targets()) {
-            SortedSet<String> found = of(target, sources);
+            Set<Column> conditions = new HashSet<>();
             for (Edge edge : edgesAbove(target, true)) {
                 if (edge.kind().isIndirect()) {
-                    found.addAll(endsAbove(edge.source()));
+                    conditions.add(edge.source());
                 }
             }
+            SortedSet<String> ends = byConditions.computeIfAbsent(conditions, this::endsAboveAll);
+            byTarget.put(target, ends);
+            count += ends.size();
         }
+        Map<Dataset, SortedSet<String>> shared = count > INDIRECT_LIMIT ? sharedByTable(byTarget) : Map.of();
+        SortedMap<String, SortedSet<String>> sources = new TreeMap<>();
+        shared.forEach((table, ends) -> sources.put(table + "." + Column.ALL, ends));
+        byTarget.forEach((target, ends) -> {
+            Set<String> listed = shared.getOrDefault(target.dataset(), Collections.emptySortedSet());
+            if (ends.size() > listed.size()) {
+                SortedSet<String> own = new TreeSet<>(ends);
+                own.removeIf(listed::contains);
+                sources.merge(target.toString(), own, (earlier, more) -> {
+                    more.addAll(earlier);
+                    return more;
+                });
+            }
+        });
         return pairs(sources, false);
+    }
+
+    private static Map<Dataset, SortedSet<String>> sharedByTable(Map<Column, SortedSet<String>> byTarget) {
+        Map<Dataset, SortedSet<String>> shared = new HashMap<>();
+        byTarget.forEach((target, ends) -> shared.computeIfAbsent(target.dataset(), table -> new TreeSet<>(ends))
+                .retainAll(ends));
+        return shared;
+    }
+
+    private SortedSet<String> endsAboveAll(Set<Column> columns) {
+        SortedSet<String> ends = new TreeSet<>();
+        for (Column column : columns) {
+            ends.addAll(endsAbove(column));
+        }
+        return ends;
     }
 
     /** The parameters whose values go into a column; each is a pair's source. */

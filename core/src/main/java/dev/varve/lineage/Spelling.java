@@ -29,7 +29,8 @@ final class Spelling {
         String text = item.get().span().text();
         if (item.get().expr() instanceof Expr.Cast cast
                 && cast.value() instanceof Expr.Column column
-                && column.span().start() == cast.span().start()) {
+                && (column.span().start() == cast.span().start()
+                        || column.last().key().equals(field.name()))) {
             return of(column.last(), dialect);
         }
         boolean quotes = text.indexOf('\'') >= 0 || text.indexOf('"') >= 0 || text.indexOf('`') >= 0;

@@ -69,6 +69,7 @@ class BinderTest {
             select * from b join a using (k)                  | k y x s m dt
             select * from b natural join (select 1 as y, 2 z) | y k z
             select b.*, u.*, 1 from b, u                      | k y * _c3
+            select cast(k as string), cast(y + 1 as int) from b | k _c1
             select s.* from a                                 | p q
             select explode(m) from a                          | key value
             select * except (x, s) from a                     | k m dt

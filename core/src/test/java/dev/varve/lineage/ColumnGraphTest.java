@@ -78,6 +78,17 @@ class ColumnGraphTest {
     }
 
     @Test
+    void veryManyIndirectPairsAreListedByTable() {
+        String keys = repeat(500, ",", i -> "k" + i);
+        assertThat(trace("insert into o select " + keys + " from s group by " + keys)
+                        .columns()
+                        .pairs()
+                        .indirect())
+                .hasSize(500)
+                .allMatch(pair -> Traces.brief(pair.target()).equals("o.*"));
+    }
+
+    @Test
     void starsOverStarsDoNotMultiply() {
         Lineage lineage = trace("with c0 as (select * from s)"
                 + repeat(80, "", i -> ", c%d as (select * from c%d x, c%<d y)".formatted(i + 1, i))

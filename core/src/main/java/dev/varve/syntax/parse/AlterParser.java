@@ -52,7 +52,9 @@ record AlterParser(Cursor in, QueryParser queries, InsertParser inserts) {
         in.expect("truncate");
         in.accept("table");
         TableRef table = in.tableRef();
-        List<PartitionValue> partition = inserts.partition();
+        // MaxCompute also takes a condition on the partitions.
+        boolean listed = in.peek(3).is("=") || in.peek(3).is(",") || in.peek(3).is(")");
+        List<PartitionValue> partition = listed ? inserts.partition() : List.of();
         in.accept("force");
         if (Boundaries.atEnd(in)) {
             return new Statement.Truncate(in.since(start), table, partition);

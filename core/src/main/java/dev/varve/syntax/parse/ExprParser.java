@@ -40,6 +40,24 @@ final class ExprParser {
         return logical(true);
     }
 
+    /** After a condition, a parameter that was given no value stands for more of it: {@code where a = 1 ${filter}}. */
+    Expr condition() {
+        int start = in.mark();
+        Expr first = expr();
+        if (!in.is(Token.Kind.PARAMETER)) {
+            return first;
+        }
+        List<Expr> parts = new ArrayList<>(List.of(first));
+        while (in.is(Token.Kind.PARAMETER)) {
+            Token parameter = in.next();
+            parts.add(new Expr.Parameter(in.span(parameter), parameter.value()));
+            if (in.accept("and") || in.accept("or")) {
+                parts.add(expr());
+            }
+        }
+        return new Expr.Opaque(in.since(start), "a parameter that holds SQL", List.copyOf(parts));
+    }
+
     List<Expr> list() {
         List<Expr> items = new ArrayList<>();
         do {

@@ -52,7 +52,8 @@ final class Keywords {
     static boolean canBeBareAlias(Cursor in) {
         if (in.isAnyOf(ENDS_A_PHRASE)) {
             // `t.x full, ...` and `select 1 offset from` can be nothing else.
-            return !in.is("end") && (in.peek(1).is(",") || in.peek(1).is("from"));
+            return (!in.is("end") || in.dialect() == Dialect.SPARK)
+                    && (in.peek(1).is(",") || in.peek(1).is("from"));
         }
         return in.isAnyOf(BEFORE_BY) ? !in.peek(1).is("by") : in.atName() && !in.is("start", "with");
     }

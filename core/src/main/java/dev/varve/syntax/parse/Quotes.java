@@ -13,6 +13,9 @@ record Quotes(String text, int limit, Dialect dialect, boolean multiline) {
         if (c == '\'' || c == '"' || c == '`') {
             return true;
         }
+        if (c == '#') {
+            return dialect == Dialect.MAXCOMPUTE && text.startsWith("#CODE", at);
+        }
         char next = charAt(at + 1);
         if (next == '\'' || next == '"') {
             return isRawPrefix(c) || (next == '\'' && isPrefix(c));
@@ -28,6 +31,7 @@ record Quotes(String text, int limit, Dialect dialect, boolean multiline) {
             case '"' -> dialect.hasCStyleStrings() ? string(at, at, true) : name(at, c);
             case '\'' -> string(at, at, dialect.hasCStyleStrings());
             case '$' -> dollarString(at);
+            case '#' -> enclosed(at, at + 1, "#END CODE");
             default -> string(at, at + 1, c == 'e' || c == 'E' || (!isRawPrefix(c) && dialect.hasCStyleStrings()));
         };
     }

@@ -58,7 +58,7 @@ record RelationParser(Cursor in, QueryParser queries, ExprParser exprs) {
             if (applied && right instanceof Relation.Derived derived) {
                 right = new Relation.Derived(derived.span(), derived.query(), derived.alias(), true);
             }
-            Expr on = in.accept("on") ? exprs.expr() : null;
+            Expr on = in.accept("on") ? exprs.condition() : null;
             List<Name> using = on == null && in.accept("using") ? in.names() : List.of();
             left = join(start, kind, left, right, on, using, natural);
         }

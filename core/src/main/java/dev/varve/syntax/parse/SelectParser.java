@@ -81,12 +81,12 @@ final class SelectParser {
         into();
         Relation from =
                 given != null ? relations.lateralViews(given, Span.NONE) : in.accept("from") ? relations.from() : null;
-        Expr where = in.accept("where") ? exprs.expr() : null;
+        Expr where = in.accept("where") ? exprs.condition() : null;
         if (!in.dialect().isRunnable()) {
             where = withHierarchy(where, start);
         }
         GroupBy groupBy = in.accept("group", "by") ? new GroupByParser(in, exprs).groupBy() : null;
-        Expr having = in.accept("having") ? exprs.expr() : null;
+        Expr having = in.accept("having") ? exprs.condition() : null;
         List<Window.Named> windows = in.accept("window") ? in.list(this::namedWindow) : List.of();
         Expr qualify = in.accept("qualify") ? exprs.expr() : null;
         Span span = given == null ? in.since(start) : in.since(start).rewritten();

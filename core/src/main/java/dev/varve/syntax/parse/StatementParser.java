@@ -15,8 +15,8 @@ final class StatementParser {
             "( select values table with from insert update delete merge create drop alter truncate load set use");
     private static final Set<String> HARMLESS = Keywords.words("""
             show describe desc explain analyze analyse refresh uncache clear grant revoke comment list vacuum optimize
-            checkpoint summarize print read count whoami wait compile""");
-    private static final Set<String> SESSION = Keywords.words("add reset reload setproject unset");
+            checkpoint summarize print read count whoami wait compile cost""");
+    private static final Set<String> SESSION = Keywords.words("add reset reload setproject unset function");
     private static final Set<String> UNKNOWN = Keywords.words("""
             msck repair dfs call import export begin start commit rollback savepoint release end abort lock unlock copy
             rename replace declare source exec execute do pragma attach detach install kill prepare deallocate cache unload
@@ -25,7 +25,7 @@ final class StatementParser {
 
     /** These may hold a whole statement. */
     private static final Set<String> ENCLOSING = Keywords.words(
-            "explain describe desc cache prepare create alter grant revoke replace declare summarize copy unload upsert");
+            "explain describe desc cache prepare create alter grant revoke replace declare summarize copy unload upsert cost function");
 
     private static final Set<String> RESOURCES = Keywords.words("jar jars file files archive archives");
 
