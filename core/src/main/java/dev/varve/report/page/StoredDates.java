@@ -40,7 +40,8 @@ final class StoredDates {
         return new PageData.Stored.PastRun(
                 run.started().toEpochMilli(),
                 run.command(),
-                texts.message(run.subject()),
+                // A run may have been started from anywhere, and the way there is not for a page that gets mailed.
+                texts.message(run.subject()).replaceAll("(?<!\\S)/\\S*/", ""),
                 run.range().stream().map(RunDate::toString).distinct().collect(Collectors.joining(" .. ")),
                 run.outcome(),
                 boxed(run.rows()));

@@ -2,13 +2,12 @@
 
 const Calendar = (() => {
   const STATES = {
-    present: 'present: height is rows',
-    unusual: 'under half or over twice the days around it',
+    present: 'present: the taller, the more rows',
+    unusual: 'unusual: under half or over twice the days around it',
     empty: 'empty',
     missing: 'missing',
     failed: 'failed',
   };
-  const TONES = { unusual: '.warning', failed: '.error', empty: '', missing: '' };
   const AROUND = 7;
   /** Among fewer rows than this, halving is chance. */
   const MIN_ROWS = 10;
@@ -62,10 +61,10 @@ const Calendar = (() => {
 
   function summary(calendar) {
     const days = groupBy(daysOf(calendar), (day) => day.state);
-    const bad = Object.keys(TONES).filter((state) => days.has(state));
+    const bad = Object.keys(STATES).filter((state) => state !== 'present' && days.has(state));
     return bad.length === 0
       ? h('span.badge', `${count(calendar.days.length, 'date')}, all present`)
-      : bad.map((state) => h(`span.badge${TONES[state]}`, `${grouped(days.get(state).length)} ${state}`));
+      : bad.map((state) => h('span.badge', h(`span.dot.is-${state}`), `${grouped(days.get(state).length)} ${state}`));
   }
 
   /** A table kept by the hour shows each day's total, in the state of its worst hour. */

@@ -57,7 +57,7 @@ const Details = (() => {
         some(table.outputs, (flow) => neighbour(flow.to, flow), PAGE),
       ),
       section(
-        'Written at',
+        'Created or written at',
         some(table.writes, (place) => h('div.row', Code.linkTo(place)), PAGE),
       ),
     ];

@@ -167,8 +167,8 @@ const Graph = (() => {
           ...drawing.cards.flatMap((card) => nodesOf(card, drawing.focus)),
           ...drawing.wires
             .filter((wire) => wire.label)
-            .map(({ label, labelAt, labelWidth }) =>
-              node('window', { ...labelAt, width: labelWidth, height: 17 }, { label }),
+            .map(({ label, labelAt, labelWidth, labelHeight }) =>
+              node('window', { ...labelAt, width: labelWidth, height: labelHeight }, { label }),
             ),
           ...drawing.wires.map(edgeOf),
         ]);

@@ -6,8 +6,9 @@ const Layout = (() => {
   const PADDING = 14;
   const CARD_GAP = 8;
   const BOX = { top: 24, side: 8, gap: 12 };
-  const LANE = 14;
-  const BEND = 44;
+  const LANE = 18;
+  const LABEL = 17;
+  const LAYER_GAP = 66;
   const MAX_TEXT = 260;
   const ruler = document.createElement('canvas').getContext('2d');
   const font = Theme.value('--sans');
@@ -55,7 +56,7 @@ const Layout = (() => {
       rankdir: 'LR',
       nodesep: BOX.top,
       edgesep: LANE,
-      ranksep: 1.5 * BEND,
+      ranksep: LAYER_GAP,
     });
     cards.forEach((card) => graph.setNode(card.table.id, card));
     for (const { from, to, labelWidth } of wires.filter((wire) => wire.from !== wire.to)) {
@@ -144,19 +145,31 @@ const Layout = (() => {
       return { ...wire, start, end, controls, labelAt: { x: middle, y } };
     }
     const lanes = graph.edge(wire.from.id, wire.to.id).points.filter((point) => point.width);
-    const stops = lanes.flatMap(({ x, y, width }) => [
-      { x: x - width / 2, y },
-      { x: x + width / 2, y },
-    ]);
-    // A label sits on a level stretch of its own: in the first lane, or at the end that fewer wires share.
-    let labelAt = lanes[0];
-    if (wire.label && !labelAt) {
-      const atStart = graph.outEdges(wire.from.id).length <= graph.inEdges(wire.to.id).length;
-      const [anchor, direction] = atStart ? [start, 1] : [end, -1];
-      labelAt = { x: anchor.x + direction * (BOX.side + 6 + wire.labelWidth / 2), y: anchor.y };
-      stops.push({ x: labelAt.x + (direction * wire.labelWidth) / 2, y: anchor.y });
-    }
-    return { ...wire, start, end, controls: curve([start, ...stops, end]), labelAt };
+    const labelAt = wire.label && (lanes[0] ?? labelSpot(wire, start, end, graph));
+    return { ...wire, start, end, lanes, labelAt };
+  }
+
+  /** A label sits at an end that no other wire shares, else halfway. */
+  function labelSpot({ from, to, labelWidth: width }, start, end, graph) {
+    const offset = BOX.side + 6 + width / 2;
+    if (graph.outEdges(from.id).length === 1) return { x: start.x + offset, y: start.y, width };
+    if (graph.inEdges(to.id).length === 1) return { x: end.x - offset, y: end.y, width };
+    return { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2, width, height: LABEL + 2, halfway: true };
+  }
+
+  /** Parts the labels that meet halfway, then leads each wire level through its lanes or its label. */
+  function finish(wires) {
+    const halfway = wires.map((wire) => wire.labelAt).filter((spot) => spot?.halfway);
+    groupBy(halfway, (spot) => Math.round(spot.x)).forEach(stack);
+    return wires.map((wire) => {
+      if (wire.controls) return wire;
+      const level = wire.lanes.length === 0 && wire.labelAt ? [wire.labelAt] : wire.lanes;
+      const stops = level.flatMap(({ x, y, width }) => [
+        { x: x - width / 2, y },
+        { x: x + width / 2, y },
+      ]);
+      return { ...wire, controls: curve([wire.start, ...stops, wire.end]) };
+    });
   }
 
   return function lay(scene) {
@@ -165,7 +178,7 @@ const Layout = (() => {
       .filter((wire) => !isLoop(wire))
       .map((wire) => {
         const label = shortened(wire.label, MAX_TEXT * 0.7);
-        return { ...wire, label, labelWidth: label && measure(label, 11) + 10 };
+        return { ...wire, label, labelWidth: label && measure(label, 11) + 10, labelHeight: LABEL };
       });
     const graph = layered(cards, wires);
     const passing = groupBy(
@@ -175,6 +188,6 @@ const Layout = (() => {
     const boxes = [...groupBy(cards, (card) => Math.round(card.x))].flatMap(([x, layer]) =>
       arrange(layer, passing.get(x) ?? []),
     );
-    return { cards, boxes, wires: wires.map((wire) => route(wire, graph)), focus: scene.focus };
+    return { cards, boxes, wires: finish(wires.map((wire) => route(wire, graph))), focus: scene.focus };
   };
 })();
