@@ -10,15 +10,22 @@ import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Follows a script statement by statement: the current database, and the tables that it has made or dropped so far. */
 public final class Session implements Catalog {
     /** Stars over joins of subqueries can double a result's width at each level. */
     public static final int MAX_COLUMNS = 100_000;
+
+    private static final Pattern SEARCH_PATH =
+            Pattern.compile("(?is)(?:session\\s+|local\\s+)?(?:search_path\\s*(?:=|to\\b)|schema\\s)(.*)");
 
     /** Whether a select item may use the alias of an earlier one. */
     public enum LateralAliases {
@@ -33,6 +40,7 @@ public final class Session implements Catalog {
     private final Dialect dialect;
     private final Map<TableName, Optional<TableSchema>> changed = new HashMap<>();
     private String database;
+    private List<String> searchPath = List.of();
     private LateralAliases lateralAliases;
 
     public Session(Catalog base, Dialect dialect, String database) {
@@ -68,6 +76,11 @@ public final class Session implements Catalog {
     }
 
     public TableName resolve(TableRef table) {
+        for (String schema : searchPath) {
+            if (table(TableName.of(table, schema)).isPresent()) {
+                return TableName.of(table, schema);
+            }
+        }
         return TableName.of(table, database);
     }
 
@@ -117,6 +130,8 @@ public final class Session implements Catalog {
             }
         } else if (statement instanceof Statement.Use use) {
             database = use.database().key();
+        } else if (statement instanceof Statement.SetOption option && dialect == Dialect.POSTGRES) {
+            followSearchPath(option.key() + (option.value() == null ? "" : "=" + option.value()));
         } else if (statement instanceof Statement.CreateTable create) {
             create(create.table(), create.flags(), Schemas.of(create, binding, this));
         } else if (statement instanceof Statement.CreateView create) {
@@ -125,6 +140,18 @@ public final class Session implements Catalog {
             drop.names().forEach(name -> changed.put(resolve(name), Optional.empty()));
         } else if (statement instanceof Statement.Alter alter) {
             alter(alter);
+        }
+    }
+
+    /** PostgreSQL's USE. New tables go to the path's first schema. */
+    private void followSearchPath(String setting) {
+        Matcher path = SEARCH_PATH.matcher(setting);
+        if (path.matches()) {
+            searchPath = Stream.of(path.group(1).toLowerCase(Locale.ROOT).split("[,'\"\\s]+"))
+                    .filter(schema -> !schema.isEmpty() && !schema.equals("$user"))
+                    .map(schema -> schema.equals("default") ? "public" : schema)
+                    .toList();
+            database = searchPath.isEmpty() ? database : searchPath.get(0);
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** One place where a statement reads or writes a table, for any date. Compared by identity. */
@@ -32,12 +33,12 @@ public final class Access {
     private final Route route;
     private final Site site;
 
-    /** The statement that an access belongs to, and the database that was current there. */
-    record Site(int statement, String database, Dialect dialect) {}
+    /** The statement that an access belongs to, and the database that was current there. {@code names} is asked at once. */
+    record Site(int statement, String database, Dialect dialect, Function<TableRef, TableName> names) {}
 
     Access(TableRef written, Footprint.Kind kind, Condition<Column> condition, Route route, Site site) {
         this.written = written;
-        this.table = TableName.of(written, site.database());
+        this.table = site.names().apply(written);
         this.kind = kind;
         this.condition = condition;
         this.route = route;

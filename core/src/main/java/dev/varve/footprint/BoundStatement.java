@@ -22,7 +22,7 @@ public record BoundStatement(Statement statement, Binding binding, String databa
         Set<TableName> dropped = new HashSet<>();
         List<BoundStatement> bound = new ArrayList<>();
         for (Statement statement : statements) {
-            Access.Site site = new Access.Site(bound.size(), session.database(), session.dialect());
+            Access.Site site = new Access.Site(bound.size(), session.database(), session.dialect(), session::resolve);
             Binding binding = session.bind(statement);
             List<Access> accesses = new ArrayList<>();
             new Accesses(session, binding, site, dropped, new Reads(session, views, site, accesses), accesses)

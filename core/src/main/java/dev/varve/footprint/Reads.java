@@ -114,7 +114,11 @@ final class Reads implements Pushdown.Listener {
         Reads reads = new Reads(
                 inside,
                 views,
-                new Access.Site(site.statement(), view.database(), site.dialect()),
+                new Access.Site(
+                        site.statement(),
+                        view.database(),
+                        site.dialect(),
+                        name -> TableName.of(name, view.database())),
                 accesses,
                 deeper,
                 storedView == null && view.stored() ? table.name().span() : storedView);

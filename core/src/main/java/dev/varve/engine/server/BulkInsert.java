@@ -215,7 +215,7 @@ final class BulkInsert {
     }
 
     private Set<Partition> existing() {
-        return normal(server.partitions(table));
+        return normal(server.partitions(schema));
     }
 
     private Set<Partition> normal(List<Partition> partitions) {

@@ -9,6 +9,7 @@ import dev.varve.source.Diagnostic;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A connection that can be made again after it is lost. */
@@ -18,14 +19,16 @@ final class Link implements AutoCloseable {
     private final ConnectionSettings settings;
     private final Drivers.Connector connector;
     private final Secrets secrets;
+    private final AtomicLong definitions;
     private volatile @Nullable Connection connection;
     private boolean canPing;
 
     Link(ConnectionSettings settings) {
-        this(settings, Drivers.of(settings.location(), settings.driver()));
+        this(settings, Drivers.of(settings.location(), settings.driver()), new AtomicLong());
     }
 
-    private Link(ConnectionSettings settings, Drivers.Connector connector) {
+    private Link(ConnectionSettings settings, Drivers.Connector connector, AtomicLong definitions) {
+        this.definitions = definitions;
         this.settings = settings;
         this.connector = connector;
         this.secrets = new Secrets(settings.location(), settings.password());
@@ -33,7 +36,12 @@ final class Link implements AutoCloseable {
 
     /** A link to the same server. It connects when it is first used. */
     Link another() {
-        return new Link(settings, connector);
+        return new Link(settings, connector, definitions);
+    }
+
+    /** Counts the statements that may have changed a table's definition, on this link and those made from it. */
+    AtomicLong definitions() {
+        return definitions;
     }
 
     Secrets secrets() {

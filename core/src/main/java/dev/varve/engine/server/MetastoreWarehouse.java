@@ -1,5 +1,6 @@
 package dev.varve.engine.server;
 
+import dev.varve.bind.Catalog;
 import dev.varve.bind.Partition;
 import dev.varve.bind.TableName;
 import dev.varve.bind.TableSchema;
@@ -31,12 +32,15 @@ abstract class MetastoreWarehouse extends ServerWarehouse {
     private static final Pattern NO_SUCH_TABLE = Pattern.compile(
             "(?is).*(Table not found|Database does not exist|_NOT_FOUND|Table or view not found|NoSuch(Table|Database|Object)"
                     + "|(Table or view|Database) '.*' not found).*");
+    private static final Duration CATALOG_REUSE = Duration.ofSeconds(5);
     private static final Duration LONG_POLL = Duration.ofSeconds(5);
     private static final Duration WIND_DOWN = Duration.ofSeconds(2);
     private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(3);
 
     private final SessionSettings settings = new SessionSettings(this);
     private boolean writeAbandoned;
+    private @Nullable Catalog recent;
+    private long recentSince;
     private volatile boolean stopping;
     private volatile @Nullable Object writeUnderWay;
 
@@ -71,6 +75,16 @@ abstract class MetastoreWarehouse extends ServerWarehouse {
     @Override
     public boolean hasTransactions() {
         return false;
+    }
+
+    /** A metastore is slow to ask, and planning and the guards ask for the same tables within moments. */
+    @Override
+    public synchronized Catalog catalog() {
+        if (recent == null || System.nanoTime() - recentSince > CATALOG_REUSE.toNanos()) {
+            recent = super.catalog();
+            recentSince = System.nanoTime();
+        }
+        return recent;
     }
 
     @Override
@@ -110,13 +124,13 @@ abstract class MetastoreWarehouse extends ServerWarehouse {
 
     @Override
     public List<Partition> partitions(TableName table) {
-        return describe(table).map(this::partitions).orElse(List.of());
+        return catalog().table(table).map(this::partitions).orElse(List.of());
     }
 
-    List<Partition> partitions(Description table) {
+    List<Partition> partitions(TableSchema table) {
         return table.partitionColumns().isEmpty()
                 ? List.of()
-                : text(ask("show partitions " + quote(table.schema().name())))
+                : text(ask("show partitions " + quote(table.name())))
                         .lines()
                         .filter(line -> line.contains("="))
                         .map(Partitions::parse)

@@ -3,6 +3,7 @@ package dev.varve.engine.server;
 import dev.varve.engine.EngineException.Fault;
 import dev.varve.source.Dialect;
 import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
 
 /** PostgreSQL. What Varve calls a database is a schema here. */
@@ -29,6 +30,14 @@ final class PostgresWarehouse extends RowStoreWarehouse {
     @Override
     String currentDatabase() {
         return ask("select coalesce(current_schema(), 'public')").get(0).get(0);
+    }
+
+    /** PostgreSQL has no USE, which Varve's own steps generate. */
+    @Override
+    String print(Statement statement) {
+        return statement instanceof Statement.Use use && !use.span().verbatim()
+                ? "set search_path to " + Printer.canonical(dialect()).print(use.database())
+                : super.print(statement);
     }
 
     /** The table may be further along the search path. */

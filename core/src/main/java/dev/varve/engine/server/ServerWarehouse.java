@@ -17,21 +17,19 @@ import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A session that outlives its connection. The link is tested before each statement, so one that died while idle is made
- * again unnoticed, and an unknown outcome is reported only for a write that was really under way.
+ * again unnoticed, and an unknown outcome is reported only for a write that was really under way. Statements take turns,
+ * since the catalog may be asked from any thread.
  */
 abstract class ServerWarehouse extends JdbcWarehouse {
     private static final int READ_ATTEMPTS = 2;
@@ -42,7 +40,6 @@ abstract class ServerWarehouse extends JdbcWarehouse {
     private @Nullable SessionState beforeTransaction;
     private @Nullable String database;
     private boolean writing;
-    private long definitions;
 
     ServerWarehouse(Link link, Dialect dialect) {
         this.link = link;
@@ -80,21 +77,16 @@ abstract class ServerWarehouse extends JdbcWarehouse {
     }
 
     @Override
-    public String database() {
+    public synchronized String database() {
         if (database == null) {
             database = currentDatabase().toLowerCase(Locale.ROOT);
         }
         return database;
     }
 
-    /** It remembers each answer until this session runs something that could change it. */
     @Override
     public Catalog catalog() {
-        Map<Long, Map<TableName, Optional<TableSchema>>> known = new HashMap<>();
-        return name -> {
-            known.keySet().retainAll(Set.of(definitions));
-            return known.computeIfAbsent(definitions, unused -> new HashMap<>()).computeIfAbsent(name, this::lookUp);
-        };
+        return new CachedCatalog(this::lookUp, link.definitions());
     }
 
     @Override
@@ -103,7 +95,7 @@ abstract class ServerWarehouse extends JdbcWarehouse {
     }
 
     @Override
-    public OptionalLong execute(Statement statement) {
+    public synchronized OptionalLong execute(Statement statement) {
         String sql = print(statement);
         revive();
         if (state.absorbs(statement)) {
@@ -120,13 +112,19 @@ abstract class ServerWarehouse extends JdbcWarehouse {
             }
             return OptionalLong.empty();
         }
-        if (!(statement instanceof Statement.Insert || statement instanceof Statement.Delete)) {
-            definitions++;
-        }
         if (SessionState.endsTransaction(statement)) {
             state.endTransaction();
         }
-        OptionalLong rows = isRead(statement) ? submit(sql, statement.span()) : write(sql, statement.span());
+        OptionalLong rows;
+        try {
+            rows = isRead(statement) ? submit(sql, statement.span()) : write(sql, statement.span());
+        } finally {
+            if (!(isRead(statement)
+                    || statement instanceof Statement.Insert
+                    || statement instanceof Statement.Delete)) {
+                link.definitions().incrementAndGet();
+            }
+        }
         state.follow(statement, sql);
         // Hive counts the rows of a CREATE TABLE AS twice.
         boolean counted = statement instanceof Statement.Insert
@@ -137,7 +135,7 @@ abstract class ServerWarehouse extends JdbcWarehouse {
     }
 
     @Override
-    public <T> T query(Statement statement, RowReader<T> reader) {
+    public synchronized <T> T query(Statement statement, RowReader<T> reader) {
         String sql = print(statement);
         revive();
         state.requireIntact(statement, sql);
@@ -249,7 +247,7 @@ abstract class ServerWarehouse extends JdbcWarehouse {
     protected void rollBack() {
         state = Objects.requireNonNull(beforeTransaction);
         database = null;
-        definitions++;
+        link.definitions().incrementAndGet();
         if (link.isOpen()) {
             submit("rollback", Span.NONE);
         } else {
@@ -257,7 +255,7 @@ abstract class ServerWarehouse extends JdbcWarehouse {
         }
     }
 
-    OptionalLong write(String sql, Span place) {
+    synchronized OptionalLong write(String sql, Span place) {
         writing = true;
         try {
             return submit(sql, place);
@@ -280,7 +278,7 @@ abstract class ServerWarehouse extends JdbcWarehouse {
     }
 
     /** For work that changes nothing stored, and so can simply be sent again on a new link. */
-    <T> T repeating(Supplier<T> work) {
+    synchronized <T> T repeating(Supplier<T> work) {
         for (int attempt = 1; ; attempt++) {
             try {
                 revive();

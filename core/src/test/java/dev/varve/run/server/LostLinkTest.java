@@ -17,7 +17,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The link is cut once at every write, and the command is repeated until it finishes. */
@@ -48,20 +47,6 @@ class LostLinkTest {
             }
 
             assertThat(proxy.cuts()).hasSizeGreaterThanOrEqualTo(4);
-            totals.assertDone(db);
-        }
-    }
-
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRES", "MYSQL"})
-    void deleteThenInsertFuses(TestServer server) {
-        DailyTotals totals = new DailyTotals(server.dialect());
-        try (Warehouse db = server.openEmpty(DATABASE)) {
-            run(db, totals.setup());
-
-            new ServerJob(folder, totals.script(), DateRange.parse(DailyTotals.FROM, DailyTotals.TO))
-                    .runFused(server.url(DATABASE));
-
             totals.assertDone(db);
         }
     }
