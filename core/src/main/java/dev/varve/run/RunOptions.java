@@ -6,16 +6,17 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * How a plan is run. The defaults keep every safety rule on.
  *
  * @param jobs how many statements may run at once
  * @param verify how many dates of each fused step to compute the daily way and compare; 0 for none
- * @param today what "yesterday" is counted from
+ * @param today what "yesterday" is counted from; asked only when needed, as loading time zones is slow
  * @param pause the first wait before a retry, which doubles each time
  */
-public record RunOptions(Set<Flag> flags, int jobs, int verify, LocalDate today, Duration pause) {
+public record RunOptions(Set<Flag> flags, int jobs, int verify, Supplier<LocalDate> today, Duration pause) {
     public static final int MAX_JOBS = 64;
 
     public enum Flag {
@@ -49,7 +50,7 @@ public record RunOptions(Set<Flag> flags, int jobs, int verify, LocalDate today,
     }
 
     public static RunOptions of(Flag... flags) {
-        return new RunOptions(Set.of(flags), 1, 0, LocalDate.now(ZoneId.systemDefault()), Duration.ofSeconds(1));
+        return new RunOptions(Set.of(flags), 1, 0, () -> LocalDate.now(ZoneId.systemDefault()), Duration.ofSeconds(1));
     }
 
     public boolean has(Flag flag) {
@@ -65,7 +66,7 @@ public record RunOptions(Set<Flag> flags, int jobs, int verify, LocalDate today,
     }
 
     public RunOptions withToday(LocalDate date) {
-        return new RunOptions(flags, jobs, verify, date, pause);
+        return new RunOptions(flags, jobs, verify, () -> date, pause);
     }
 
     public RunOptions withPause(Duration first) {

@@ -4,7 +4,6 @@ import dev.varve.template.RunDate;
 import dev.varve.template.Step;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** Counts and dates, as messages word them. */
 public final class Words {
@@ -13,7 +12,8 @@ public final class Words {
     private Words() {}
 
     public static String count(long number, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+        // Not String.format, whose locale data takes a hundredth of a short run to load.
+        return Long.toString(number).replaceAll("\\B(?=(\\d{3})+$)", ",") + " " + noun + (number == 1 ? "" : "s");
     }
 
     /** Ascending dates, with consecutive days run together. */

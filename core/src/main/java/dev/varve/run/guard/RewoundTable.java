@@ -22,32 +22,37 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Refuses to put an old date's result into a table that has no date. That would rewind a table of the latest state, and
  * corrupt a history table that the script keeps.
  */
-record RewoundTable(Inspection run, LocalDate today) {
+record RewoundTable(Inspection run, Supplier<LocalDate> today) {
     List<Diagnostic> refusals() {
         List<Diagnostic> refusals = new ArrayList<>();
         for (Task script : run.scripts()) {
-            RunDate next = script.step()
-                    .to()
-                    .plus(1, script.script().step().orElse(run.range().step()));
-            if (!next.date().isBefore(today)) {
-                continue;
-            }
+
             Set<TableName> seen = new HashSet<>();
             for (Access write : script.outputs()) {
 
                 if (seen.add(write.table()) && !run.continues(script, write) && !keepsItsRows(script, write)) {
                     undated(script, write)
+                            .filter(slice -> endsBeforeYesterday(script))
                             .flatMap(slice -> refusal(script, write, slice))
                             .ifPresent(refusals::add);
                 }
             }
         }
         return refusals;
+    }
+
+    /** A monthly script is up to date while its last month reaches yesterday. */
+    private boolean endsBeforeYesterday(Task script) {
+        RunDate next = script.step()
+                .to()
+                .plus(1, script.script().step().orElse(run.range().step()));
+        return next.date().isBefore(today.get());
     }
 
     /** The rows that the write replaces whatever the date. */
@@ -117,6 +122,7 @@ record RewoundTable(Inspection run, LocalDate today) {
                                         + " would be replaced by the result for "
                                         + script.step().to() + ", which is before yesterday")
                         .label(write.span(), "every date overwrites this")
-                        .help("end the range at " + today.minusDays(1) + ", or leave the script out with --exclude"));
+                        .help("end the range at " + today.get().minusDays(1)
+                                + ", or leave the script out with --exclude"));
     }
 }
