@@ -127,7 +127,7 @@ const Scene = (() => {
     ofColumn,
     into,
     outOf,
-    fitsWhole: small(connected),
+    fitsWhole: small(Model.tables) || (connected.length > 0 && small(connected)),
     whole: (table) => ({
       cards: cardsOf(small(Model.tables) ? Model.tables : new Set([...connected, ...(table ? [table] : [])])),
       wires: Model.flows.map((flow) => wireOf(flow, table)),
