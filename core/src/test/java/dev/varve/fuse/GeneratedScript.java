@@ -10,11 +10,16 @@ record GeneratedScript(Dice dice, GeneratedQuery queries, int depth) {
     static Script of(long seed, Dialect dialect, boolean portable) {
         Dice dice = new Dice(seed);
         String text = new GeneratedScript(dice, new GeneratedQuery(dice, portable), portable ? 2 : 3).text();
-        Settings settings = Settings.DEFAULT
-                .withDialect(dialect)
-                .withParameter("ymd", "$[yyyyMMdd-1]")
-                .withParameter("before", "$[yyyy-MM-dd-4]");
-        return Script.of(new SourceFile("seed-" + seed + ".sql", text), settings);
+        return script("seed-" + seed + ".sql", text, dialect);
+    }
+
+    static Script script(String name, String text, Dialect dialect) {
+        return Script.of(
+                new SourceFile(name, text),
+                Settings.DEFAULT
+                        .withDialect(dialect)
+                        .withParameter("ymd", "$[yyyyMMdd-1]")
+                        .withParameter("before", "$[yyyy-MM-dd-4]"));
     }
 
     private String text() {

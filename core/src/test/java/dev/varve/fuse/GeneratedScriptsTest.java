@@ -71,7 +71,9 @@ class GeneratedScriptsTest {
                 tally.fused.add(LoopComparison.isWhollyFused(
                         new LoopComparison(warehouse, state).compare(script, range, GeneratedData.TARGETS)));
             } catch (VarveException | AssertionError failure) {
-                tally.failures.add(script + " in " + warehouse.dialect() + ": " + failure.getMessage());
+                // A long run is worth watching while it lasts.
+                System.out.println(script + " in " + warehouse.dialect() + ": " + failure.getMessage());
+                tally.failures.add(script.name());
             }
         }
     }

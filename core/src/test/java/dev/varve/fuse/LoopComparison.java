@@ -3,9 +3,11 @@ package dev.varve.fuse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.TestServer;
+import dev.varve.bind.Catalog;
 import dev.varve.bind.TableName;
 import dev.varve.engine.Warehouse;
 import dev.varve.plan.Selection;
+import dev.varve.plan.paste.PastedScript;
 import dev.varve.run.Backfill;
 import dev.varve.run.RunListener;
 import dev.varve.run.RunOptions;
@@ -27,12 +29,7 @@ record LoopComparison(Warehouse warehouse, Path state) {
      * @return how the backfill went
      */
     Summary compare(Script script, DateRange range, Map<String, String> targets) {
-        Map<String, List<String>> expected = after(
-                targets,
-                script,
-                () -> range.dates()
-                        .forEach(date -> Parser.script(script.render(date), script.dialect())
-                                .forEach(warehouse::execute)));
+        Map<String, List<String>> expected = afterLoop(script, range, targets);
         List<Summary> summary = new ArrayList<>();
         Map<String, List<String>> actual = after(targets, script, () -> summary.add(backfill(script, range)));
         assertThat(summary.get(0).failures())
@@ -42,6 +39,28 @@ record LoopComparison(Warehouse warehouse, Path state) {
                 .as("tables after %s:%n%s", script, script.source().text())
                 .isEqualTo(expected);
         return summary.get(0);
+    }
+
+    /** The same for the SQL that {@code render --fuse} prints, which is run from top to bottom as an editor would. */
+    PastedScript comparePasted(Script script, DateRange range, Map<String, String> targets) {
+        Map<String, List<String>> expected = afterLoop(script, range, targets);
+        List<PastedScript> pasted = new ArrayList<>();
+        Map<String, List<String>> actual = after(targets, script, () -> {
+            Catalog tables = name -> warehouse.catalog().table(new TableName(warehouse.database(), name.name()));
+            pasted.add(PastedScript.of(List.of(script), range, tables));
+            TestServer.run(warehouse, pasted.get(0).sql());
+        });
+        assertThat(actual).as("tables after:%n%s", pasted.get(0).sql()).isEqualTo(expected);
+        return pasted.get(0);
+    }
+
+    private Map<String, List<String>> afterLoop(Script script, DateRange range, Map<String, String> targets) {
+        return after(
+                targets,
+                script,
+                () -> range.dates()
+                        .forEach(date -> Parser.script(script.render(date), script.dialect())
+                                .forEach(warehouse::execute)));
     }
 
     private Summary backfill(Script script, DateRange range) {

@@ -1,0 +1,172 @@
+package dev.varve.fuse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.varve.TestServer;
+import dev.varve.bind.Catalog;
+import dev.varve.engine.Warehouse;
+import dev.varve.engine.Warehouses;
+import dev.varve.plan.paste.PastedScript;
+import dev.varve.run.Summary;
+import dev.varve.source.Dialect;
+import dev.varve.source.SourceFile;
+import dev.varve.template.DateRange;
+import dev.varve.template.Script;
+import dev.varve.template.Settings;
+import dev.varve.template.Step;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Shapes that the generator does not make, each with the plan that it must get. */
+class ShapesTest {
+    private static final DateRange RANGE = DateRange.parse("2024-02-24", "2024-03-03");
+    private static final Pattern HEADING = Pattern.compile("(.*): (fuses|daily) (.*)");
+
+    @TempDir
+    Path state;
+
+    private Warehouse warehouse;
+    private LoopComparison comparison;
+
+    @BeforeEach
+    void load() {
+        warehouse = Warehouses.inMemory(Dialect.SPARK);
+        comparison = new LoopComparison(warehouse, state);
+        TestServer.run(warehouse, new GeneratedData(new Dice(1)).sources());
+    }
+
+    @AfterEach
+    void close() {
+        warehouse.close();
+    }
+
+    @TestFactory
+    Stream<DynamicTest> eachShapeGetsItsPlanAndTheLoopsRows() throws IOException {
+        try (InputStream shapes = getClass().getResourceAsStream("shapes.txt")) {
+            return Stream.of(new String(shapes.readAllBytes(), UTF_8).split("\n== "))
+                    .skip(1)
+                    .map(block -> {
+                        Matcher heading = HEADING.matcher(block);
+                        assertThat(heading.lookingAt()).isTrue();
+                        return dynamicTest(
+                                heading.group(1),
+                                () -> check(
+                                        script(block.substring(heading.end())),
+                                        heading.group(2).equals("fuses"),
+                                        heading.group(3)));
+                    });
+        }
+    }
+
+    private void check(Script script, boolean fuses, String words) {
+        Summary summary = comparison.compare(script, RANGE, GeneratedData.TARGETS);
+        assertThat(LoopComparison.isWhollyFused(summary)).isEqualTo(fuses);
+        PastedScript pasted = comparison.comparePasted(script, RANGE, GeneratedData.TARGETS);
+        assertThat(pasted.sql().lines().findFirst().orElseThrow()).contains(fuses ? "fused by" : "date by date", words);
+        assertThat(warehouse.catalog().tables()).noneMatch(table -> table.name().startsWith("varve_"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+HOUR  | 2024-02-28 20 | 2024-02-29 13 | ts <= '${dt}:00:00'
+WEEK  | 2024-02-19    | 2024-03-04    | dt between '${dt}' and date_add('${dt}', 6)
+MONTH | 2024-01-01    | 2024-04-01    | dt between '${dt}' and last_day('${dt}')
+""")
+    void otherStepsFuse(Step step, String from, String to, String filter) {
+        DateRange range = DateRange.parse(from, to, step);
+        String sql =
+                "insert overwrite table by_day partition (dt = '${dt}') select k, count(*), sum(v) from facts where "
+                        + filter + " group by k";
+        Script script = Script.of(
+                new SourceFile("stepped.sql", sql),
+                Settings.DEFAULT.withDialect(Dialect.SPARK).spelledAs(range));
+        assertThat(
+                        comparison.compare(
+                                script,
+                                range,
+                                Map.of(
+                                        "by_day",
+                                        "create table by_day (k string, u bigint, v decimal(20,2)) partitioned by (dt string)")))
+                .matches(LoopComparison::isWhollyFused);
+    }
+
+    @Test
+    void aSourceForEachDateIsReadAsAUnion() {
+        RANGE.dates()
+                .forEach(date -> TestServer.run(
+                        warehouse,
+                        "create table log_%s as select k, u, v from facts where dt = '%s'"
+                                .formatted(date.toString().replace("-", ""), date)));
+        Script script = script(
+                "insert overwrite table by_day partition (dt = '${dt}') select * from log_${ymd} where log_${ymd}.u > 1");
+        assertThat(comparison.compare(script, RANGE, GeneratedData.TARGETS)).matches(LoopComparison::isWhollyFused);
+    }
+
+    @Test
+    void eachDateDrawsItsOwnRandomNumbers() {
+        TestServer.run(warehouse, GeneratedData.TARGETS.get("by_day") + "truncate table by_day");
+        Script script = script(
+                "insert overwrite table by_day partition (dt = '${dt}') select id, 1, 1 from (select uuid() as id from dim) t");
+        PastedScript pasted = PastedScript.of(List.of(script), RANGE, warehouse.catalog());
+        TestServer.run(warehouse, pasted.sql());
+        assertThat(pasted.notes()).isEmpty();
+        assertThat(TestServer.rows(warehouse, "select count(*), count(distinct k) from by_day"))
+                .containsExactly("54\t54");
+    }
+
+    @Test
+    void aFunctionOfTheUsersOwnFusesOnlyIfVouchedFor() {
+        String sql =
+                "insert overwrite table by_day partition (dt = '${dt}') select my_udf(k), u, v from facts where dt = '${dt}'";
+        assertThat(PastedScript.of(List.of(script(sql)), RANGE, Catalog.EMPTY).notes())
+                .singleElement()
+                .asString()
+                .contains("-- varve: deterministic my_udf");
+        assertThat(PastedScript.of(List.of(script("-- varve: deterministic MY_UDF\n" + sql)), RANGE, Catalog.EMPTY)
+                        .notes())
+                .isEmpty();
+    }
+
+    @Test
+    void pastedSqlKeepsAliasesAndCommentsAndHasMaxComputesHints() {
+        Script script = GeneratedScript.script("shops.sql", """
+-- 门店日报
+insert overwrite table by_day partition (dt = '${dt}')
+select shop.k, -- 门店
+  count(sale.u) as buyers, /* NULL is no buyer */
+  sum(sale.v)
+from dim shop
+left join facts sale on sale.k = shop.k and sale.dt = '${dt}'
+group by shop.k
+""", Dialect.MAXCOMPUTE);
+        assertThat(PastedScript.of(List.of(script), RANGE, Catalog.EMPTY).sql())
+                .contains(
+                        "-- 门店日报",
+                        "shop.k, -- 门店",
+                        "count(sale.u) as buyers",
+                        "/* NULL is no buyer */",
+                        "/*+ mapjoin(days) */",
+                        "sale.dt between '2024-02-24' and '2024-03-03'",
+                        "partition (dt = '2024-03-01')");
+    }
+
+    private static Script script(String sql) {
+        return GeneratedScript.script("shape.sql", sql, Dialect.SPARK);
+    }
+}
