@@ -1,6 +1,5 @@
 package dev.varve.plan;
 
-import dev.varve.bind.Catalog;
 import dev.varve.bind.schema.Catalogs;
 import dev.varve.footprint.Footprints;
 import dev.varve.footprint.ScriptFootprint;
@@ -21,10 +20,11 @@ record Project(List<ScriptFootprint> scripts, Destination destination, Footprint
             return bound(List.of(ScriptFootprint.of(scripts.get(0), given.catalog(), given.database())), given);
         }
         List<ParsedScript> parsed = SideBySide.map(scripts, ParsedScript::of);
-        Catalog catalog = SideBySide.shared(Catalogs.withDeclared(given.catalog(), parsed, given.database()));
+        Destination shared =
+                SideBySide.shared(given.withCatalog(Catalogs.withDeclared(given.catalog(), parsed, given.database())));
         return bound(
-                SideBySide.map(parsed, script -> ScriptFootprint.of(script, catalog, given.database())),
-                given.withCatalog(catalog));
+                SideBySide.map(parsed, script -> ScriptFootprint.of(script, shared.catalog(), shared.database())),
+                shared);
     }
 
     private static Project bound(List<ScriptFootprint> scripts, Destination destination) {

@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Spreads the work for a folder's scripts over the processors. */
 final class SideBySide {
@@ -36,23 +37,34 @@ final class SideBySide {
         }
     }
 
-    /** The catalog, asked by one thread at a time and once for each table. */
-    static Catalog shared(Catalog catalog) {
+    /** The same destination for several threads, of which one at a time uses the warehouse's session. */
+    static Destination shared(Destination destination) {
+        Object session = new Object();
         Map<TableName, Optional<TableSchema>> known = new ConcurrentHashMap<>();
-        return new Catalog() {
+        Catalog catalog = new Catalog() {
             @Override
             public Optional<TableSchema> table(TableName name) {
-                return known.computeIfAbsent(name, this::lookUp);
-            }
-
-            private synchronized Optional<TableSchema> lookUp(TableName name) {
-                return catalog.table(name);
+                return known.computeIfAbsent(
+                        name, key -> alone(session, () -> destination.catalog().table(key)));
             }
 
             @Override
-            public synchronized Collection<TableName> tables() {
-                return catalog.tables();
+            public Collection<TableName> tables() {
+                return alone(session, destination.catalog()::tables);
             }
         };
+        return new Destination(
+                destination.kind(),
+                destination.hasTransactions(),
+                catalog,
+                destination.database(),
+                table -> alone(session, () -> destination.partitions().apply(table)),
+                query -> alone(session, () -> destination.number().applyAsLong(query)));
+    }
+
+    private static <T> T alone(Object session, Supplier<T> work) {
+        synchronized (session) {
+            return work.get();
+        }
     }
 }

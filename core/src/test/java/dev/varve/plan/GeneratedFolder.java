@@ -3,6 +3,7 @@ package dev.varve.plan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,15 +43,18 @@ final class GeneratedFolder {
     }
 
     private final Random random;
+    private final boolean tangled;
     private final List<Job> jobs = new ArrayList<>();
     private final List<String> readable = new ArrayList<>(List.of("src"));
     private final StringBuilder ddl =
             new StringBuilder("create table src" + COLUMNS + " partitioned by (dt string);\n");
 
-    GeneratedFolder(long seed, boolean withSnapshots) {
+    /** @param tangled whether to add what the model does not know: snapshots, and several jobs in one file */
+    GeneratedFolder(long seed, boolean tangled) {
+        this.tangled = tangled;
         this.random = new Random(seed);
         for (int count = 3 + random.nextInt(4); jobs.size() < count; ) {
-            add(random.nextInt(withSnapshots ? 9 : 8));
+            add(random.nextInt(tangled ? 9 : 8));
         }
     }
 
@@ -66,7 +70,11 @@ final class GeneratedFolder {
     void write(Path folder) throws IOException {
         StringBuilder settings = new StringBuilder();
         for (Job job : jobs) {
-            Files.writeString(folder.resolve(job.file()), job.sql());
+            Files.writeString(
+                    folder.resolve(job.file()),
+                    job.sql() + ";\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
             settings.append(
                     job.output() == Output.MONTHLY ? "[scripts.\"" + job.file() + "\"]\nstep = \"month\"\n" : "");
         }
@@ -133,7 +141,14 @@ final class GeneratedFolder {
     }
 
     private void job(String table, Output output, String sql, List<Input> inputs) {
-        jobs.add(new Job((char) ('a' + random.nextInt(26)) + table + ".sql", table, output, sql, inputs));
+        Job last = jobs.isEmpty() ? null : jobs.get(jobs.size() - 1);
+        boolean joins = tangled
+                && last != null
+                && last.output() != Output.MONTHLY
+                && output != Output.MONTHLY
+                && random.nextInt(3) == 0;
+        jobs.add(new Job(
+                joins ? last.file() : (char) ('a' + random.nextInt(26)) + table + ".sql", table, output, sql, inputs));
         if (output == Output.DAILY) {
             readable.add(table);
         }
@@ -178,7 +193,7 @@ final class GeneratedFolder {
         return readable.get(Math.max(random.nextInt(readable.size()), random.nextInt(readable.size())));
     }
 
-    /** The runs among the days, by file, that a change to the source can reach. It does not know of snapshots. */
+    /** The runs among the days, by file, that a change to the source can reach.  */
     Map<String, Set<LocalDate>> reached(List<LocalDate> changedDays, boolean onlyV, List<LocalDate> days) {
         Map<String, Set<LocalDate>> changed = new HashMap<>(Map.of("src", new HashSet<>(changedDays)));
         Map<String, Set<LocalDate>> reruns = new TreeMap<>();

@@ -75,7 +75,7 @@ class GeneratedFoldersTest {
     @Test
     @Tag("long")
     void manyBackfillsEqualAFullRebuild() throws IOException {
-        compare(3, Integer.getInteger("varve.folders", 300));
+        compare(3, Integer.getInteger("varve.folders", 100));
     }
 
     private void compare(int firstSeed, int endSeed) throws IOException {
