@@ -135,7 +135,7 @@ final class SqlCommand implements Callable<Integer> {
         long written = 0;
         for (int i = 0; i < statements.size(); i++) {
             if (i == shown) {
-                warehouse.query(
+                warehouse.stream(
                         statements.get(i),
                         rows -> new RowOutput(terminal, new ResultText(rows)).print(format.format()));
             } else {

@@ -72,7 +72,7 @@ public final class Coercion {
         if (left.isText() != right.isText() && left != VOID && right != VOID) {
             DataType other = left.isText() ? right : left;
             boolean keepsType = dialect == Dialect.SPARK && !(other instanceof DataType.Decimal);
-            return other.isNumber() && !keepsType ? DOUBLE : other;
+            return (other.isNumber() || other == BOOLEAN) && !keepsType ? DOUBLE : other;
         }
         if ((left == BOOLEAN && right.isNumber()) || (right == BOOLEAN && left.isNumber())) {
             return left == BOOLEAN ? right : left;

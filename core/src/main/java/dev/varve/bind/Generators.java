@@ -1,6 +1,5 @@
 package dev.varve.bind;
 
-import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
@@ -53,7 +52,7 @@ final class Generators {
                         .toList();
             case "stack" -> stacked(call.arguments(), binding);
             case "range" ->
-                binding.dialect() == Dialect.SPARK
+                binding.dialect().isHiveFamily()
                         ? List.of(new DataType.StructOf.Member("id", DataType.Scalar.BIGINT))
                         : List.of();
             default -> List.of();

@@ -182,10 +182,12 @@ record Typing(Binding binding) implements Expr.Visitor<DataType> {
                 operator, operand(left, right, binding), operand(right, left, binding), binding.dialect());
     }
 
-    /** Beside a decimal, Spark counts only the digits that an integer literal has. */
+    /** Beside a decimal, Hive and Spark count only the digits that an integer literal has. */
     private static DataType operand(Expr expr, Expr other, Binding binding) {
-        if (binding.dialect() == Dialect.SPARK && binding.typeOf(other) instanceof DataType.Decimal) {
-            OptionalInt constant = integerConstant(expr);
+        if (binding.dialect().isHiveFamily() && binding.typeOf(other) instanceof DataType.Decimal) {
+            boolean folded =
+                    binding.dialect() == Dialect.HIVE && binding.typeOf(expr).isInteger();
+            OptionalInt constant = integerConstant(folded && expr instanceof Expr.Cast cast ? cast.value() : expr);
             if (constant.isPresent()) {
                 return Decimals.of(BigDecimal.valueOf(constant.getAsInt()));
             }

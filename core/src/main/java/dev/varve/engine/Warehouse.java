@@ -47,6 +47,11 @@ public interface Warehouse extends AutoCloseable {
     /** Runs a statement that gives rows, and hands them to the reader while they are open. */
     <T> T query(Statement statement, RowReader<T> reader);
 
+    /** As {@link #query}, for a result that may not fit in memory. The reader must not use this session. */
+    default <T> T stream(Statement statement, RowReader<T> reader) {
+        return query(statement, reader);
+    }
+
     /**
      * Many static overwrites as one: afterwards each of the partitions holds exactly the insert's rows for it, so one that
      * gets no rows is empty, and nothing else has changed. The insert reads the tables as they were before, its own target

@@ -50,7 +50,7 @@ final class Database {
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("memory_limit", MEMORY_LIMIT);
-        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+
         if (file != null) {
             settings.setProperty("temp_directory", file + ".tmp");
         }

@@ -131,6 +131,23 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
         return read(sql, statement.span(), reader);
     }
 
+    /** The driver loses the message of a streamed query that fails early, so such a query is run again to hear it. */
+    @Override
+    public <T> T stream(Statement statement, RowReader<T> reader) {
+        send("SET jdbc_stream_results = true", Span.NONE);
+        try {
+            return query(statement, reader);
+        } catch (EngineException failure) {
+            if (failure.getMessage().contains("Invalid result set") && !inTransaction()) {
+                send("SET jdbc_stream_results = false", Span.NONE);
+                query(statement, ResultSet::next);
+            }
+            throw failure;
+        } finally {
+            send("SET jdbc_stream_results = false", Span.NONE);
+        }
+    }
+
     @Override
     public OptionalLong replace(Statement.Insert insert, List<Partition> partitions) {
         return new Writes(this, names()).replace(insert, partitions).run();

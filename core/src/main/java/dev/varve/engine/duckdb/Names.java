@@ -14,14 +14,17 @@ import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
 import dev.varve.syntax.tree.Walk;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** The names that a statement can see: the warehouse's own and, while statements are only checked, those they would make. */
 final class Names implements Lowering.Tables {
     private final EmbeddedCatalog catalog;
-    private final Session session;
+    private final Map<TableName, TableSchema> hidden = new HashMap<>();
+    private Session session;
     private final Set<String> newDatabases = new HashSet<>();
     private Options options;
 
@@ -38,7 +41,27 @@ final class Names implements Lowering.Tables {
         } else if (statement instanceof Statement.SetOption set) {
             options = options.after(set);
         } else if (!(statement instanceof Statement.Insert || statement instanceof Statement.Select)) {
+            if (statement instanceof Statement.CreateTable create
+                    && create.flags().contains(Statement.Flag.TEMPORARY)) {
+                session.table(resolve(create.table()))
+                        .ifPresent(lasting -> hidden.putIfAbsent(lasting.name(), lasting));
+            }
             session.advance(statement);
+            if (statement instanceof Statement.Drop drop) {
+                drop.names().forEach(name -> uncover(resolve(name)));
+            }
+        }
+    }
+
+    /** Dropping a temporary table brings back the one that it hid. */
+    private void uncover(TableName name) {
+        TableSchema lasting = hidden.remove(name);
+        if (lasting != null) {
+            Session before = session;
+            session = new Session(
+                    other -> other.equals(name) ? Optional.of(lasting) : before.table(other),
+                    options.dialect(),
+                    before.database());
         }
     }
 

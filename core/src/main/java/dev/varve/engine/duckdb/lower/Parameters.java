@@ -68,7 +68,7 @@ record Parameters(Lowering context, List<Value> arguments, DataType result, Span
                                 && !value.constant().startsWith("-"));
             case "strings" ->
                 type instanceof DataType.ArrayOf ? converted(value, new DataType.ArrayOf(STRING)) : Optional.empty();
-            case "format", "unit", "literal", "path", "verbatim" ->
+            case "format", "day_format", "unit", "literal", "path", "verbatim" ->
                 Optional.ofNullable(type.isText() ? value.constant() : null)
                         .flatMap(text -> respelled(text, parameter))
                         .map(Value::text);
@@ -83,6 +83,9 @@ record Parameters(Lowering context, List<Value> arguments, DataType result, Span
     private Optional<String> respelled(String text, String parameter) {
         return switch (parameter) {
             case "format" -> TimePatterns.toStrftime(text, context.dialect());
+            case "day_format" ->
+                TimePatterns.toStrftime(text, context.dialect())
+                        .filter(format -> format.contains("%Y") && format.contains("%m") && format.contains("%d"));
             case "unit" -> TimePatterns.unit(text);
             case "verbatim" -> text.contains("$") || text.contains("\\") ? Optional.empty() : Optional.of(text);
             case "path" -> Optional.of(text).filter(PLAIN_PATH.asMatchPredicate());

@@ -10,6 +10,7 @@ import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.SelectItem;
 import dev.varve.syntax.tree.SortKey;
+import dev.varve.syntax.tree.Walk;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -126,7 +127,7 @@ record QueryLowering(Lowering context) implements Query.Visitor<String> {
     }
 
     private String tail(Query.Ordered node) {
-        context.values(node.distributeBy());
+        node.distributeBy().forEach(key -> Walk.local(key, Expr.Column.class).forEach(context::value));
         List<String> keys = new ArrayList<>();
         for (SortKey key : node.orderBy().isEmpty() ? node.sortBy() : node.orderBy()) {
             keys.add(sortKey(key.expr(), context.binding().outputs(node)) + new Ordering(context).direction(key));

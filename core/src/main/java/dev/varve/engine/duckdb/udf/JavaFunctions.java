@@ -62,6 +62,7 @@ public final class JavaFunctions implements DuckDBScalarFunction {
         return switch (name) {
             case "date" -> TimeText.date(in.text(0), in.dialect(1));
             case "timestamp" -> TimeText.timestamp(in.text(0), in.dialect(1));
+            case "clock" -> TimeText.clock(in.text(0), in.dialect(1));
             case "parse_time" -> TimePatterns.parse(in.text(0), in.text(1), in.dialect(2));
             case "is_time" ->
                 String.valueOf(
@@ -71,7 +72,7 @@ public final class JavaFunctions implements DuckDBScalarFunction {
             case "next_day" -> Calendars.nextDay(LocalDate.parse(in.text(0)), in.text(1));
             case "months_between" -> Calendars.monthsBetween(in.time(0), in.time(1));
             case "rlike" -> Regexes.matches(in.text(0), in.text(1), in.dialect(2));
-            case "regexp_extract" -> Regexes.extract(in.text(0), in.text(1), in.integer(2));
+            case "regexp_extract" -> Regexes.extract(in.text(0), in.text(1), in.integer(2), in.dialect(3));
             case "regexp_extract_all" -> Regexes.extractAll(in.text(0), in.text(1), in.integer(2));
             case "regexp_replace" -> Regexes.replace(in.text(0), in.text(1), in.text(2));
             case "regexp_replace_nth" -> Regexes.replaceNth(in.text(0), in.text(1), in.text(2), in.integer(3));

@@ -25,6 +25,8 @@ final class JsonPaths {
             .build();
     private static final Pattern STEP = Pattern.compile("\\G(?:\\.([^.\\[]+)|\\['([^']+)']|\\.?\\[(\\d{1,9}|\\*)])");
 
+    private static final Pattern HIVE_STEP = Pattern.compile("\\.[\\w\\-:\\s]+|\\.?\\[[\\d*]+]");
+
     private JsonPaths() {}
 
     static @Nullable String at(String json, String path, Dialect dialect) {
@@ -35,7 +37,7 @@ final class JsonPaths {
         Matcher step = STEP.matcher(path.substring(1));
         int end = 0;
         while (step.find()) {
-            if (step.group(2) != null && dialect == Dialect.HIVE) {
+            if (!isKnown(step.group(), dialect)) {
                 return null;
             }
             List<JsonNode> next = new ArrayList<>();
@@ -51,6 +53,11 @@ final class JsonPaths {
             return HIVE.createArrayNode().addAll(nodes).toString();
         }
         return dialect == Dialect.SPARK && path.contains("[*]") ? nodes.get(0).toString() : text(nodes.get(0));
+    }
+
+    /** Hive reads only plain ASCII names, and only Hive allows a dot before an index. */
+    private static boolean isKnown(String step, Dialect dialect) {
+        return dialect == Dialect.HIVE ? HIVE_STEP.matcher(step).matches() : !step.startsWith(".[");
     }
 
     /** Hive looks for a member in each element of an array. */

@@ -23,9 +23,10 @@ final class Regexes {
                 && PATTERNS.get(regex).matcher(text).find());
     }
 
-    static @Nullable String extract(String text, String regex, int group) {
+    static @Nullable String extract(String text, String regex, int group, Dialect dialect) {
         Matcher match = PATTERNS.get(regex).matcher(text);
-        return match.find() ? Objects.requireNonNullElse(match.group(group), "") : "";
+        String found = match.find() ? match.group(group) : "";
+        return found == null && dialect == Dialect.SPARK ? "" : found;
     }
 
     static String extractAll(String text, String regex, int group) {

@@ -5,6 +5,7 @@ import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -13,6 +14,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +45,7 @@ public final class TimePatterns {
             out.append(field < 0 ? String.valueOf(c) : STRFTIME.get(field));
             at = end;
         }
-        // Without a year, DuckDB assumes 1900 and the engines 1970.
-        return java.contains("yyyy") ? Optional.of(out.toString()) : Optional.empty();
+        return Optional.of(out.toString());
     }
 
     /** DuckDB's name for a unit of time. */
@@ -106,6 +107,9 @@ public final class TimePatterns {
 
     static Optional<LocalDateTime> read(String text, String pattern, Dialect dialect) {
         DateTimeFormatter formatter = FORMATTERS.get(toJava(pattern, dialect));
+        if (dialect == Dialect.HIVE) {
+            return readAsHive(text, formatter);
+        }
         ParsePosition end = new ParsePosition(0);
         TemporalAccessor fields = formatter.parseUnresolved(text, end);
         if (fields == null || end.getIndex() < text.length()) {
@@ -126,16 +130,28 @@ public final class TimePatterns {
                             field(fields, ChronoField.MINUTE_OF_HOUR, 0),
                             field(fields, ChronoField.SECOND_OF_MINUTE, 0),
                             field(fields, ChronoField.NANO_OF_SECOND, 0));
-            ZoneId zone = fields.query(TemporalQueries.zone());
-            return Optional.of(
-                    zone == null
-                            ? time
-                            : time.atZone(zone)
-                                    .withZoneSameInstant(ZoneId.systemDefault())
-                                    .toLocalDateTime());
+            return Optional.of(inOwnZone(time, fields));
         } catch (DateTimeException noSuchTime) {
             return Optional.empty();
         }
+    }
+
+    /** Hive needs a whole date, and takes a day past the month's end for its last. */
+    private static Optional<LocalDateTime> readAsHive(String text, DateTimeFormatter formatter) {
+        try {
+            TemporalAccessor fields = formatter.parse(text);
+            LocalTime time = Objects.requireNonNullElse(fields.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
+            return Optional.of(inOwnZone(LocalDate.from(fields).atTime(time), fields));
+        } catch (DateTimeException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    private static LocalDateTime inOwnZone(LocalDateTime time, TemporalAccessor fields) {
+        ZoneId zone = fields.query(TemporalQueries.zone());
+        return zone == null
+                ? time
+                : time.atZone(zone).withZoneSameInstant(ZoneId.systemDefault()).toLocalDateTime();
     }
 
     private static int field(TemporalAccessor fields, ChronoField field, int otherwise) {

@@ -38,21 +38,28 @@ public final class TimeText {
         }
         String rest = Objects.requireNonNullElse(date.group(4), "");
         Matcher time = TIME.matcher(rest.isEmpty() ? " 0:0:0" : rest);
-        if (!time.matches()) {
-            return null;
+        // Hive keeps the day of a text whose time it cannot read, as one without seconds or with an offset.
+        String otherwise = dialect == Dialect.SPARK ? null : date(text, dialect);
+        if (!time.matches() || (dialect == Dialect.HIVE && (time.group(3) == null || time.group(5) != null))) {
+            return otherwise;
         }
         try {
             String micros = (Objects.requireNonNullElse(time.group(4), "") + "000000").substring(0, 6);
             LocalDateTime moment = day(date)
                     .atTime(field(time, 1, 0), field(time, 2, 0), field(time, 3, 0), Integer.parseInt(micros) * 1000);
-            // Hive drops an offset; Spark applies it.
-            return time.group(5) == null || dialect != Dialect.SPARK
+
+            return time.group(5) == null
                     ? spelled(moment)
                     : Calendars.moveZone(
                             moment, time.group(5), ZoneId.systemDefault().getId());
         } catch (DateTimeException noSuchTime) {
-            return null;
+            return otherwise;
         }
+    }
+
+    /** {@code hour} and its kin also read a time that has no date. */
+    static @Nullable String clock(String text, Dialect dialect) {
+        return timestamp(text.matches("\\d{1,2}:.*") ? "1970-01-01 " + text : text, dialect);
     }
 
     private static LocalDate day(Matcher date) {

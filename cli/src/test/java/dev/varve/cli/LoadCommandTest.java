@@ -1,0 +1,99 @@
+package dev.varve.cli;
+
+import static dev.varve.cli.Invocation.varve;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LoadCommandTest {
+    private static final String TABLE = "create table t (id int, code varchar(3), day date) partitioned by (dt string)";
+
+    @TempDir
+    Path folder;
+
+    private Invocation call(Object... arguments) {
+        return varve(Stream.concat(Stream.of(arguments), Stream.of("--db", folder.resolve("w.duckdb")))
+                .toArray());
+    }
+
+    private Invocation load(String csv, Object... options) throws IOException {
+        Path file = Files.writeString(folder.resolve("rows.csv"), csv);
+        return call(
+                Stream.concat(Stream.of("load", "t", file), Stream.of(options)).toArray());
+    }
+
+    private String rows(String table) {
+        return call("sql", "-e", "select * from " + table + " order by 1", "--format", "csv")
+                .out();
+    }
+
+    @Test
+    void aNewTableKeepsLeadingZerosAndEmptyStrings() throws IOException {
+        assertThat(load("id,code,price\n1,007,1.5\n2,\"\",2.25\n3,,\n").err())
+                .contains("id bigint, code string, price decimal(20,2)");
+        assertThat(rows("t")).isEqualTo("id,code,price\n1,007,1.50\n2,\"\",2.25\n3,,\n");
+    }
+
+    @Test
+    void aSpreadsheetsFileReadsLikeACleanOne() throws IOException {
+        call("sql", "-e", TABLE);
+        load(
+                "\uFEFFReport\r\n Day ;CODE;id;\r\n2024/2/9;007;1.0;\r\n;;;\r\n20240210;a;2;\r\n",
+                "--skip",
+                1,
+                "--partition",
+                "dt=a");
+        assertThat(rows("t")).isEqualTo("id,code,day,dt\n1,007,2024-02-09,a\n2,a,2024-02-10,a\n");
+    }
+
+    @Test
+    void overwriteReplacesOnlyThePartitionsInTheFile() throws IOException {
+        load("id,dt\n1,a\n2,b\n", "--partition", "dt");
+        load("id,dt\n3,b\n", "--overwrite");
+        assertThat(rows("t")).isEqualTo("id,dt\n1,a\n3,b\n");
+    }
+
+    @Test
+    void aBadLineIsNamedAndNothingIsLoaded() throws IOException {
+        call("sql", "-e", TABLE + "; insert into t values (0, 'old', null, 'a')");
+        Map<String, String> faults = Map.of(
+                "id,code\n1,\"a\nb\"\n2.5,c\n", "rows.csv:4: `2.5` does not fit",
+                "code\nabcd\n", "rows.csv:2: `abcd` does not fit",
+                "day\n01/02/2024\n", "write the year first",
+                "id,code\n1,a\n2\n", "rows.csv:3 has 1 field",
+                "id\n\"1\n", "rows.csv:2 is not CSV",
+                "id,cod\n1,a\n", "did you mean `code`?",
+                "id,dt\n1,b\n", "is not the `dt` that --partition gives",
+                "", "is empty");
+        for (Map.Entry<String, String> fault : faults.entrySet()) {
+            Invocation call = load(fault.getKey(), "--partition", "dt=a", "--overwrite");
+            assertThat(call.err()).contains(fault.getValue());
+            assertThat(call.code()).isOne();
+        }
+        assertThat(rows("t")).isEqualTo("id,code,day,dt\n0,old,,a\n");
+    }
+
+    @Test
+    void anotherEncodingMustBeNamed() throws IOException {
+        Path file = Files.writeString(folder.resolve("gbk.csv"), "city\n杭州\n", Charset.forName("GBK"));
+        assertThat(call("load", "t", file).err()).contains("--encoding");
+        assertThat(folder.resolve("w.duckdb")).doesNotExist();
+        call("load", "t", file, "--encoding", "GBK");
+        assertThat(rows("t")).isEqualTo("city\n杭州\n");
+    }
+
+    @Test
+    void parquetBringsItsTypes() {
+        Path file = folder.resolve("rows[1].parquet");
+        call("sql", "-d", "duckdb", "-e", "copy (select '007' code, 1.5 price, [1, 2] sizes) to '" + file + "'");
+        assertThat(call("load", "dw.t", file).err()).contains("code string, price decimal(2,1), sizes array<int>");
+        assertThat(rows("dw.t")).isEqualTo("code,price,sizes\n007,1.5,\"[1,2]\"\n");
+    }
+}

@@ -1,0 +1,65 @@
+package dev.varve.cli;
+
+import static dev.varve.cli.Invocation.varve;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SqlCommandTest {
+    private static final String ROW = "select 1.50bd n, '' e, cast(null as string) z, '东,\"' s, true b, array(1) a";
+
+    @TempDir
+    Path folder;
+
+    private Invocation sql(Object... arguments) {
+        return varve(
+                Stream.concat(Stream.of("sql", "-d", "spark", "--db", folder.resolve("w.duckdb")), Stream.of(arguments))
+                        .toArray());
+    }
+
+    @Test
+    void csvTellsNullFromTheEmptyString() {
+        assertThat(sql("-e", ROW, "--format", "csv").out()).isEqualTo("n,e,z,s,b,a\n1.50,\"\",,\"东,\"\"\",true,[1]\n");
+    }
+
+    @Test
+    void jsonKeepsNumbersAndBooleans() {
+        assertThat(sql("-e", ROW, "--format", "json").out()).isEqualToIgnoringWhitespace("""
+                        {"columns": ["n", "e", "z", "s", "b", "a"], "rows": [[1.50, "", null, "东,\\"", true, "[1]"]]}""");
+    }
+
+    @Test
+    void textShowsOnlyTheLastResultAligned() {
+        assertThat(sql("-e", "select 0; select '东' name, 5 total, 'a\\nb' s").out())
+                .isEqualTo("name  total  s\n东        5  a\\nb\n");
+    }
+
+    @Test
+    void parametersAndTheDateAreFilledIn() {
+        assertThat(sql("-e", "select '${app}/${dt}' s", "-p", "app=shop", "--on", "20240229")
+                        .out())
+                .contains("shop/20240229");
+        assertThat(sql("-e", "select '${dt}'").err()).contains("--on DATE");
+    }
+
+    @Test
+    void aMistakeAnywhereWritesNothing() throws IOException {
+        Path script = Files.writeString(folder.resolve("a.sql"), "create table t (n int);\nselect soundx(n) from t;");
+        Invocation call = sql(script);
+        assertThat(call.code()).isOne();
+        assertThat(call.err()).contains("`soundx`", "a.sql:2:8");
+        assertThat(folder.resolve("w.duckdb")).doesNotExist();
+    }
+
+    @Test
+    void aFailureWhileStreamingKeepsItsMessage() {
+        assertThat(sql("-e", "select regexp_extract(string(id), '(', 1) from range(3)")
+                        .err())
+                .contains("Unclosed group");
+    }
+}

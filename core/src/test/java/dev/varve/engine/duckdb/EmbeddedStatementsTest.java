@@ -1,0 +1,44 @@
+package dev.varve.engine.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.varve.engine.Warehouse;
+import dev.varve.engine.Warehouses;
+import dev.varve.source.Dialect;
+import dev.varve.source.Resources;
+import dev.varve.source.VarveException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+class EmbeddedStatementsTest {
+    @TestFactory
+    Stream<DynamicTest> statements() {
+        return Stream.of(Resources.text(EmbeddedStatementsTest.class, "statements.txt")
+                        .split("\n== "))
+                .skip(1)
+                .map(text -> text.strip().lines().toList())
+                .map(lines -> DynamicTest.dynamicTest(
+                        lines.get(0),
+                        () -> check(
+                                String.join("\n", lines.subList(1, lines.size() - 1)), lines.get(lines.size() - 1))));
+    }
+
+    private static void check(String sql, String outcome) {
+        String expected = outcome.substring(1).strip();
+        try (Warehouse warehouse = Warehouses.inMemory(Dialect.HIVE)) {
+            Scripted.run(
+                    warehouse,
+                    "create table t (n int) partitioned by (dt string); insert into t values (1, 'a'), (2, 'a'), (3, 'b')");
+            if (outcome.startsWith(">")) {
+                assertThat(Scripted.run(warehouse, sql)).isEqualTo(expected);
+            } else {
+                assertThatThrownBy(() -> Scripted.run(warehouse, sql))
+                        .isInstanceOf(VarveException.class)
+                        .hasMessageContaining(expected);
+                assertThat(Scripted.run(warehouse, "select * from t")).isEqualTo("[1|a][2|a][3|b]");
+            }
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package dev.varve.engine.duckdb;
+
+import static dev.varve.engine.duckdb.Scripted.run;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.varve.bind.Partition;
+import dev.varve.bind.TableName;
+import dev.varve.engine.ConnectionSettings;
+import dev.varve.engine.Warehouse;
+import dev.varve.engine.Warehouses;
+import dev.varve.source.Dialect;
+import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
+import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.Walk;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class EmbeddedWarehouseTest {
+    private static final String TABLE =
+            "create database dw; create table dw.t (v varchar(3), at datetime) partitioned by (dt string);";
+    private static final TableName NAME = new TableName("dw", "t");
+
+    @TempDir
+    Path folder;
+
+    /** Named like the database in it, which DuckDB would find ambiguous. */
+    private Path file() {
+        return folder.resolve("dw.duckdb");
+    }
+
+    private Warehouse open(Dialect dialect) {
+        return Warehouses.open(ConnectionSettings.of(file().toString()).withDialect(dialect));
+    }
+
+    @Test
+    void readingOrFailingCreatesNoFile() {
+        try (Warehouse warehouse = open(Dialect.HIVE)) {
+            assertThat(warehouse.atomically(() -> run(warehouse, "select 1"))).isEqualTo("[1]");
+            assertThatThrownBy(() -> run(warehouse, "create table a (n int); select * from b"))
+                    .hasMessageContaining("no table");
+        }
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void theFileRemembersWhatDuckDbHasNoPlaceFor() {
+        try (Warehouse warehouse = open(Dialect.MAXCOMPUTE)) {
+            run(
+                    warehouse,
+                    TABLE + "alter table dw.t add partition (dt = 'a'); use dw; create view v as select dt from t");
+        }
+        try (Warehouse warehouse = open(Dialect.HIVE)) {
+            assertThat(run(warehouse, "describe dw.t")).isEqualTo("[at|datetime|][dt|string|][v|varchar(3)|]");
+            assertThat(warehouse.partitions(NAME)).containsExactly(partition("a"));
+            Query view = warehouse
+                    .catalog()
+                    .table(new TableName("dw", "v"))
+                    .orElseThrow()
+                    .view();
+            assertThat(Walk.all(Objects.requireNonNull(view), Relation.Table.class))
+                    .extracting(table -> table.name().toString())
+                    .containsExactly("dw.t");
+        }
+    }
+
+    @Test
+    void aLaterFormatIsRefused() {
+        try (Warehouse warehouse = open(Dialect.DUCKDB)) {
+            run(warehouse, "create table a (n int)");
+            run(warehouse, "update varve.catalog_format set version = 2");
+        }
+        try (Warehouse warehouse = open(Dialect.HIVE)) {
+            assertThatThrownBy(() -> run(warehouse, "drop table a")).hasMessageContaining("format 2");
+        }
+    }
+
+    @Test
+    void anotherToolsTableTakesAPartitionClause() throws SQLException {
+        try (Connection plain = DriverManager.getConnection("jdbc:duckdb:" + file());
+                java.sql.Statement handle = plain.createStatement()) {
+            handle.execute("create table k (Dt date, id ubigint, primary key (Dt, id));"
+                    + "insert into k values ('2024-01-01', 1), ('2024-01-01', 2), ('2024-01-02', 1)");
+        }
+        try (Warehouse warehouse = open(Dialect.HIVE)) {
+            run(
+                    warehouse,
+                    "insert overwrite table k partition (dt = '2024-01-01') select id + 1 from k where dt = '2024-01-01'");
+            assertThat(run(warehouse, "select * from k")).isEqualTo("[2024-01-01|2][2024-01-01|3][2024-01-02|1]");
+        }
+    }
+
+    @Test
+    void replaceEmptiesThePartitionsThatGetNoRows() {
+        for (Dialect dialect : List.of(Dialect.HIVE, Dialect.DUCKDB)) {
+            try (Warehouse warehouse = Warehouses.inMemory(dialect)) {
+                run(warehouse, "create table t (n int, dt string); insert into t values (1, 'a'), (2, 'b'), (3, 'c')");
+                Statement.Insert insert =
+                        (Statement.Insert) Parser.statement("insert into t select sum(n), 'a' from t", dialect);
+                assertThat(warehouse.replace(insert, List.of(partition("a"), partition("b"))))
+                        .hasValue(1);
+                assertThat(run(warehouse, "select * from t")).isEqualTo("[3|c][6|a]");
+            }
+        }
+    }
+
+    @Test
+    void aFailedTransactionUndoesDdlAndItsRecords() {
+        try (Warehouse warehouse = open(Dialect.HIVE)) {
+            assertThatThrownBy(() -> warehouse.atomically(() -> {
+                        run(warehouse, TABLE + "create temporary table scratch (n int)");
+                        return run(warehouse, "select * from missing");
+                    }))
+                    .hasMessageContaining("missing");
+            assertThat(warehouse.catalog().tables()).isEmpty();
+            assertThat(run(warehouse, TABLE + "show tables in dw")).isEqualTo("[t]");
+        }
+    }
+
+    @Test
+    void aSessionSeesTheTablesThatAnotherMakes() {
+        try (Warehouse first = open(Dialect.HIVE);
+                Warehouse second = first.newSession()) {
+            assertThat(second.catalog().table(NAME)).isEmpty();
+            run(first, TABLE + "create temporary table private (n int)");
+            assertThat(second.catalog().tables()).containsExactly(NAME);
+        }
+    }
+
+    @Test
+    void aFileThatAnotherProcessHoldsGetsOneMessage() throws IOException, InterruptedException {
+        try (Warehouse holder = open(Dialect.HIVE)) {
+            run(holder, TABLE);
+            Process other = new ProcessBuilder(
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Opener.class.getName(),
+                            file().toString())
+                    .redirectErrorStream(true)
+                    .start();
+            assertThat(new String(other.getInputStream().readAllBytes(), UTF_8))
+                    .contains("dw.duckdb is locked by another process");
+            assertThat(other.waitFor()).isOne();
+        }
+    }
+
+    static final class Opener {
+        private Opener() {}
+
+        public static void main(String[] arguments) {
+            Warehouses.open(ConnectionSettings.of(arguments[0])).close();
+        }
+    }
+
+    private static Partition partition(String dt) {
+        return new Partition(Map.of("dt", dt));
+    }
+}
