@@ -58,14 +58,14 @@ final class BulkInsert {
             }
         }
         int limit = server.allowDynamic(table, wanted.size());
-        boolean readsTarget = SelfRead.of(server, insert);
+        boolean destroysInput = SelfRead.of(server, insert, wanted);
         Stage stage = new Stage(server, insert, schema);
         RowRemoval removal = new RowRemoval(server, table);
         if (wanted.size() <= limit
                 && runsDirectly()
                 && wanted.stream().allMatch(this::isListedAsWritten)
                 && Collections.disjoint(wanted, existing())
-                && !(readsTarget && stage.isWaiting())) {
+                && !(destroysInput && stage.isWaiting())) {
             OptionalLong rows = server.step(overwrite());
             try {
                 wanted.removeAll(existing());
@@ -75,7 +75,7 @@ final class BulkInsert {
             }
             return rows;
         }
-        return stage.publish(readsTarget, () -> {
+        return stage.publish(destroysInput, () -> {
             Map<Partition, Long> counts = stage.counts();
             Map<Partition, List<Partition>> written = under(wanted, counts.keySet());
             publish(stage, written, limit);
@@ -104,7 +104,7 @@ final class BulkInsert {
         }
         // A day with old partitions that get no rows needs the daily statement itself, in the user's mode.
         Stage stage = new Stage(server, insert, schema);
-        return stage.publish(SelfRead.of(server, insert), () -> {
+        return stage.publish(SelfRead.of(server, insert, days), () -> {
             server.settings().restore();
             Map<Partition, Long> counts = stage.counts();
             Map<Partition, List<Partition>> written = under(days, counts.keySet());
@@ -135,7 +135,7 @@ final class BulkInsert {
             return server.step(insert);
         }
         Stage stage = new Stage(server, insert, schema);
-        return stage.publish(SelfRead.of(server, insert), () -> {
+        return stage.publish(SelfRead.of(server, insert, days), () -> {
             Map<Partition, Long> counts = stage.counts();
             boolean byPartition = days.contains(WHOLE_TABLE) && counts.size() > limit;
             publish(stage, under(byPartition ? counts.keySet() : days, counts.keySet()), limit);

@@ -63,7 +63,7 @@ abstract class RowStoreWarehouse extends ServerWarehouse {
     @Override
     public OptionalLong replace(Statement.Insert insert, List<Partition> partitions) {
         TableName target = TableName.of(insert.table(), database());
-        boolean staged = SelfRead.of(this, insert);
+        boolean staged = SelfRead.of(this, insert, partitions);
         Statement delete = deletion(insert.table(), target, partitions);
         if (!staged) {
             return together(() -> {

@@ -1,27 +1,45 @@
 package dev.varve.engine.server;
 
-import dev.varve.bind.Binding;
+import dev.varve.bind.Partition;
 import dev.varve.bind.Session;
-import dev.varve.bind.TableName;
 import dev.varve.engine.Warehouse;
-import dev.varve.syntax.tree.Relation;
+import dev.varve.footprint.BoundStatement;
+import dev.varve.footprint.Footprint;
+import dev.varve.footprint.Region;
 import dev.varve.syntax.tree.Statement;
-import dev.varve.syntax.tree.Walk;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
 
-/** Whether an insert reads the table that it writes. */
+/** Whether an insert may read rows that it replaces, directly or through views. */
 final class SelfRead {
     private SelfRead() {}
 
-    /** Any view is taken to: what a view reads may be hidden behind other views and temporary ones. */
+    /** For an insert that replaces these partitions. */
+    static boolean of(Warehouse warehouse, Statement.Insert insert, Collection<Partition> partitions) {
+        return reads(warehouse, insert, (read, write) -> partitions.stream().anyMatch(read::touches));
+    }
+
+    /** For an insert that replaces what its PARTITION clause says. */
     static boolean of(Warehouse warehouse, Statement.Insert insert) {
+        return reads(warehouse, insert, Region::overlaps);
+    }
+
+    /** A source that the catalog lacks may be a temporary view of anything. */
+    private static boolean reads(Warehouse warehouse, Statement.Insert insert, BiPredicate<Region, Region> meet) {
         Session session = new Session(warehouse.catalog(), warehouse.dialect(), warehouse.database());
-        TableName target = session.resolve(insert.table());
-        Binding binding = session.bind(insert);
-        return Walk.all(insert, Relation.Table.class).stream()
-                .flatMap(table -> binding.table(table).stream())
-                .anyMatch(source -> source.equals(target)
-                        || session.table(source)
-                                .map(schema -> schema.view() != null)
-                                .orElse(true));
+        List<Footprint> footprints = BoundStatement.of(List.of(insert), session).get(0).accesses().stream()
+                .map(access -> access.on(UnaryOperator.identity()))
+                .toList();
+        Footprint write = footprints.stream()
+                .filter(found -> found.kind().writes())
+                .findFirst()
+                .orElseThrow();
+        return footprints.stream()
+                .filter(found -> !found.kind().writes())
+                .anyMatch(read -> read.table().equals(write.table())
+                        ? meet.test(read.region(), write.region())
+                        : session.table(read.table()).isEmpty());
     }
 }

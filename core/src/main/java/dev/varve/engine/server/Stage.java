@@ -31,7 +31,7 @@ import java.util.regex.Pattern;
 /**
  * A table that holds an insert's rows, in the target's types, before they are published. Publishing from it can be repeated.
  *
- * <p>Where the insert reads its own target, a publication that is cut short may have destroyed the input. The stage is then
+ * <p>Where the insert reads rows that it replaces, a publication that is cut short may have destroyed the input. The stage is then
  * the only copy, so it is kept, and the same insert finds it again by its name.
  */
 final class Stage {
@@ -67,10 +67,12 @@ final class Stage {
 
     /** Runs an overwrite with its own PARTITION clause, but from a stage. */
     static OptionalLong overwrite(MetastoreWarehouse server, Statement.Insert insert) {
-        TableSchema target = server.require(TableName.of(insert.table(), server.database()), insert.table().span());
+        TableSchema target = server.require(
+                TableName.of(insert.table(), server.database()), insert.table().span());
         Stage stage = new Stage(server, insert, target);
         return stage.publish(
-                true, () -> server.step(insert.with(insert.partition(), select(stage.columns, stage.name))));
+                SelfRead.of(server, insert),
+                () -> server.step(insert.with(insert.partition(), select(stage.columns, stage.name))));
     }
 
     /** A failure after an earlier statement of the same write may have landed, so that it cannot claim to have changed nothing. */
@@ -86,16 +88,16 @@ final class Stage {
     }
 
     /** Fills the stage, runs the publication until it is through, and drops the stage. */
-    OptionalLong publish(boolean readsTarget, Supplier<OptionalLong> publication) {
-        if (!readsTarget || !isWaiting()) {
-            fill(readsTarget);
+    OptionalLong publish(boolean destroysInput, Supplier<OptionalLong> publication) {
+        if (!destroysInput || !isWaiting()) {
+            fill(destroysInput);
         }
         OptionalLong rows;
         try {
             rows = repeating(publication);
         } catch (EngineException e) {
             Diagnostic problem = e.diagnostics().get(0);
-            if (readsTarget) {
+            if (destroysInput) {
                 problem = problem.help("the new rows are kept in " + name + "; repeat the command to write them");
             } else {
                 discard();
