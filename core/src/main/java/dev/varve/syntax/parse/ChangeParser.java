@@ -97,8 +97,11 @@ record ChangeParser(Cursor in, RelationParser relations, ExprParser exprs) {
     }
 
     private static boolean isCalled(Relation.Table table, @Nullable Name name, String fullName) {
-        if (name == null || table.alias() != null) {
-            return name == null || table.alias().name().key().equals(name.key());
+        if (name == null) {
+            return true;
+        }
+        if (table.alias() != null) {
+            return table.alias().name().key().equals(name.key());
         }
         return table.name().toString().equalsIgnoreCase(fullName.isEmpty() ? name.text() : fullName);
     }
