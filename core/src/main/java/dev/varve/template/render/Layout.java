@@ -10,8 +10,6 @@ import java.util.Optional;
  * @param tail a line after the last; may be empty
  */
 public record Layout(String head, Optional<String> separator, String tail) {
-    public static final Layout PLAIN = new Layout("", Optional.empty(), "");
-
     boolean isPlain() {
         return head.isEmpty() && separator.isEmpty() && tail.isEmpty();
     }
