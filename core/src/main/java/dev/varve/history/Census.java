@@ -25,17 +25,23 @@ public record Census(SqlText sql, TableRef table) {
                 .formatted(sql.text(sql.name(column)), sql.table(table), sql.name(column));
     }
 
-    /** Each day from one to another that has rows, and their number. */
+    /** Each day from one to another that has rows, and their number. Where it can, it converts each day and not each row. */
     public String days(DayColumn date, LocalDate first, LocalDate last) {
+        String day = date.day(sql, "");
         return """
-                select %s, count(*)
-                from (select %s as varve_day from %s where %s and %s) dated
+                select %s, sum(varve_rows)
+                from (
+                  select %s as varve_day, count(*) as varve_rows
+                  from %s where %s and %s
+                  group by %s
+                ) dated
                 group by varve_day""".formatted(
                         sql.dateToIso("varve_day"),
-                        date.day(sql, ""),
+                        day,
                         sql.table(table),
                         date.isOnOrAfter(sql, "", new Day.Known(first)),
-                        date.isBefore(sql, "", new Day.Known(last.plusDays(1))));
+                        date.isBefore(sql, "", new Day.Known(last.plusDays(1))),
+                        date.format().hasTime() ? day : sql.name(date.name()));
     }
 
     public String rows() {

@@ -17,6 +17,13 @@ public record DayColumn(String name, DayFormat format) {
                 : prefix + sql.name(name) + " = " + day.in(sql, format);
     }
 
+    /** The same for a DATE that varies by row. Without a time, the column is compared as it is, which an index can serve. */
+    String isOn(SqlText sql, String prefix, String date) {
+        return format.hasTime()
+                ? day(sql, prefix) + " = " + date
+                : prefix + sql.name(name) + " = " + format.write(sql, date);
+    }
+
     String isBefore(SqlText sql, String prefix, Day day) {
         return prefix + sql.name(name) + " < " + day.in(sql, format.withoutTime());
     }

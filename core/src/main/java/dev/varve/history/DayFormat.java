@@ -47,8 +47,8 @@ public record DayFormat(DataType type, String separator, String time) {
 
     /** Empty if the value is no day, or is spelled in another way. */
     public Optional<LocalDate> parse(String value) {
-        Matcher parts = SPELLING.matcher(value.stripTrailing());
-        if (!parts.matches() || !parts.group(2).equals(separator)) {
+        Matcher parts = SPELLING.matcher(value);
+        if (!parts.matches() || !parts.group(2).equals(separator) || (parts.group(5) != null && !hasTime())) {
             return Optional.empty();
         }
         try {

@@ -35,7 +35,6 @@ public record Extract(
         return Query.Select.of(List.of(SelectItem.of(Sql.STAR), mark), Sql.table(table, "s"));
     }
 
-
     public Extract datedBy(DayColumn column) {
         return new Extract(name, schema, feed, Optional.of(column), orderBy, deletedWhen, marked);
     }
@@ -52,22 +51,26 @@ public record Extract(
 
     /** The table's keys and values, {@code varve_since} and {@code varve_deleted}, for each key on each of the days. */
     String rows(SqlText sql, HistoryTable table, Days days) {
-        return rows(sql, table, days.first(), date.map(column -> days.include(sql, column)));
+        String day = days.all().size() == 1 ? days.first().date(sql) : day(sql, days.first());
+        return rows(sql, table, day, date.map(column -> days.include(sql, column)));
     }
 
     /** The same for every day from one on. */
     String rowsFrom(SqlText sql, HistoryTable table, Day first) {
-        return rows(sql, table, first, date.map(column -> column.isOnOrAfter(sql, "", first)));
+        return rows(sql, table, day(sql, first), date.map(column -> column.isOnOrAfter(sql, "", first)));
     }
 
-    private String rows(SqlText sql, HistoryTable table, Day first, Optional<String> filter) {
+    private String rows(SqlText sql, HistoryTable table, String day, Optional<String> filter) {
         Optional<String> translated = marked.filter(query -> sql.dialect() == Dialect.DUCKDB);
         String items = "%s,\n  %s as varve_since,\n  %s as varve_deleted"
                 .formatted(
                         SqlText.list(table.keysAndValues(), column -> item(sql, column)),
-                        day(sql, first),
-                        translated.isPresent() ? "varve_marked" : deletedWhen.map(test -> "case when " + sql.expression(test) + " then 1 else 0 end")
-                                .orElse("0"));
+                        day,
+                        translated.isPresent()
+                                ? "varve_marked"
+                                : deletedWhen
+                                        .map(test -> "case when " + sql.expression(test) + " then 1 else 0 end")
+                                        .orElse("0"));
         String from = "from " + translated.map(query -> "(" + query + ")").orElseGet(() -> sql.table(name)) + " s"
                 + filter.map(test -> "\nwhere " + test).orElse("");
         if (orderBy.isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.varve.history;
 
 import dev.varve.bind.TableSchema.Column;
+import dev.varve.source.Dialect;
 import dev.varve.source.Span;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.TableRef;
@@ -84,9 +85,9 @@ public record HistoryTable(
         return written;
     }
 
-    /** Outside the Hive family the values' columns are copied from the source, so that they keep their exact types. */
+    /** Where a catalog knows types only roughly, the values' columns are copied from the source, so that they keep their exact types. */
     public String create(SqlText sql, TableRef source) {
-        if (sql.dialect().isHiveFamily()) {
+        if (sql.dialect().isHiveFamily() || sql.dialect() == Dialect.DUCKDB) {
             return sql.createTable(name, columns, List.of());
         }
         String copied = SqlText.list(
@@ -96,6 +97,19 @@ public record HistoryTable(
                         : sql.cast("null", column.type()) + " as " + sql.name(column));
         return "create table if not exists %s as\nselect %s\nfrom %s where 1 = 0"
                 .formatted(sql.table(name), copied, sql.table(source));
+    }
+
+    /**
+     * Creates the table with its first versions in it. DuckDB 2.0 would hide the rows of a large INSERT that follows an
+     * empty CREATE TABLE AS in one transaction.
+     */
+    public String createWith(SqlText sql, Changes staged) {
+        Map<String, String> opening = opening(sql);
+        return "create table %s as\nselect %s\nfrom %s c"
+                .formatted(
+                        sql.table(name),
+                        SqlText.list(columns, column -> opening.get(column.name()) + " as " + sql.name(column)),
+                        staged.relation());
     }
 
     /** The statement that gives a table columns that it lacks. */

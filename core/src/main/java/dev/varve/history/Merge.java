@@ -95,8 +95,8 @@ public record Merge(SqlText sql, HistoryTable table, Day first, Set<Change> kind
     }
 
     private String sameVersion() {
-        return "%s\n    and %s = c.varve_start"
-                .formatted(sql.sameKey(table.keys(), "t", "c"), table.start().day(sql, "t."));
+        return sql.sameKey(table.keys(), "t", "c") + "\n    and "
+                + table.start().isOn(sql, "t.", "c.varve_start");
     }
 
     private Set<Change> updates() {

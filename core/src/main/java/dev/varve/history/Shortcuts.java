@@ -9,9 +9,9 @@ record Shortcuts(SqlText sql, HistoryTable table, Extract source, Days days) {
     private static final int DAYS_PER_MASK = 60;
 
     /**
-     * One new day: defines {@code varve_moved_from} and {@code varve_moved_to}, the open versions and the source rows
-     * that have no equal on the other side. A duplicate that equals its version is dropped with it, so the caller must
-     * check that as many versions end up open as the snapshot has rows.
+     * One new day: defines {@code varve_moved_from} and {@code varve_moved_to}, the open versions and the source rows that
+     * have no equal on the other side. A key with a NULL finds none, and so is always passed on. A duplicate that equals
+     * its version is dropped with it, so the caller must check that as many versions end up open as the snapshot has rows.
      */
     With withoutSteadyKeys() {
         String same = SqlText.all(table.tracked().stream()
@@ -25,7 +25,8 @@ record Shortcuts(SqlText sql, HistoryTable table, Extract source, Days days) {
                         sql.table(table.name()),
                         table.end().isOpen(sql, ""),
                         SqlText.subquery(source.rows(sql, table, days)),
-                        sql.sameKey(table.keys(), "varve_old", "varve_new"),
+                        SqlText.all(table.keys().stream()
+                                .map(key -> "varve_old.%1$s = varve_new.%1$s".formatted(sql.name(key)))),
                         same);
         return With.NOTHING
                 .and("varve_moved", moved)

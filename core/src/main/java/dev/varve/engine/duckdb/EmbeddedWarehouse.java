@@ -232,7 +232,7 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
     }
 
     /** After DDL that was not followed. */
-    void catalogChanged() {
+    public void catalogChanged() {
         catalog.invalidate();
         if (!inTransaction()) {
             catalog.committed();

@@ -160,10 +160,6 @@ public final class History {
                         List.of(table))
                 .withDetail(subject.remembering(either, after.fromSource()).encode());
         Journal.Recorder recorder = ledger.journal().begin(List.of(started));
-        if (!subject.exists()) {
-            typed().execute(subject.table()
-                    .create(typed().sql(), subject.source().orElseThrow().name()));
-        }
         Tally tally = staged.tally();
         new Writer(subject).apply(staged.changes(), tally, days.first(), days.last());
         connection.execute(staged.changes().unstage());

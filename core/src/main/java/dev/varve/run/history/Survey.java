@@ -63,7 +63,7 @@ record Survey(Map<OpenEnd, Long> starts, List<Ending> endings) {
     }
 
     private static OpenEnd value(Row row, int index) {
-        return new OpenEnd(row.cell(index).map(String::stripTrailing).orElse(null));
+        return new OpenEnd(row.cell(index).orElse(null));
     }
 
     long rows() {

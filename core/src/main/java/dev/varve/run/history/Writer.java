@@ -41,11 +41,20 @@ record Writer(Subject subject) {
     }
 
     void apply(Changes staged, Tally tally, LocalDate first, LocalDate last) {
+        Connection connection = subject.connection();
+        HistoryTable table = subject.table();
+        if (!subject.exists() && connection.direct().isPresent()) {
+            connection.execute(table.createWith(connection.sql(), staged));
+            connection.direct().get().catalogChanged();
+            return;
+        }
+        if (!subject.exists()) {
+            connection.execute(table.create(
+                    connection.sql(), subject.source().orElseThrow().name()));
+        }
         if (tally.counts().isEmpty()) {
             return;
         }
-        Connection connection = subject.connection();
-        HistoryTable table = subject.table();
         Day from = new Day.Known(first);
         if (merges()) {
             together(new Merge(connection.sql(), table, from, tally.counts().keySet()).statements(staged));

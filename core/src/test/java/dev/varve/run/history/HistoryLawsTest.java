@@ -2,17 +2,23 @@ package dev.varve.run.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.TestServer;
 import dev.varve.engine.Warehouse;
 import dev.varve.engine.Warehouses;
+import dev.varve.history.Feed;
+import dev.varve.run.history.HistoryRequest.Source;
+import dev.varve.run.journal.Ledger;
 import dev.varve.source.Dialect;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -79,6 +85,23 @@ class HistoryLawsTest {
     @ValueSource(ints = {0, 3})
     void longRangeEqualsTheModel(int seed) {
         inScenario(seed, 130, UnaryOperator.identity(), Laws::rangeEqualsTheModelAndTwiceEqualsOnce);
+    }
+
+    /** DuckDB 2.0 can hide, until the file is opened again, an insert of more rows than it keeps in one group. */
+    @Test
+    void aLargeFirstLoadIsSeenByTheNext() {
+        try (Warehouse warehouse = Warehouses.inMemory(Dialect.DUCKDB)) {
+            TestServer.run(warehouse, "create table src as select k from range(130000) t (k)");
+            History history = new History(warehouse, Ledger.of(warehouse, home.toString(), Map.of()));
+            Source source = Source.of("src", Feed.SNAPSHOT, Optional.empty());
+            HistoryRequest request = new HistoryRequest(
+                    "hist", List.of("k"), List.of(), Optional.of(source), HistoryRequest.Layout.DETECTED);
+            history.load(request, List.of(LocalDate.of(2024, 3, 1)), Set.of());
+            assertThat(history.load(request, List.of(LocalDate.of(2024, 3, 2)), Set.of())
+                            .changes())
+                    .isEmpty();
+            assertThat(TestServer.rows(warehouse, "select count(*) from hist")).containsExactly("130000");
+        }
     }
 
     private void inScenario(int seed, int days, UnaryOperator<Warehouse> session, Consumer<Scenario> test) {

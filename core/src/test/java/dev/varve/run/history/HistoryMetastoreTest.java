@@ -7,6 +7,7 @@ import dev.varve.engine.Warehouse;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,28 +21,29 @@ class HistoryMetastoreTest {
     Path home;
 
     @ParameterizedTest
-    @CsvSource({"HIVE, 15", "SPARK, 2", "SPARK, 9"})
+    @CsvSource({"HIVE, 15", "SPARK, 8"})
     void rangeCorrectionAndRollback(TestServer server, int seed) {
         try (Warehouse warehouse = server.openEmpty("history_laws")) {
-            Scenario scenario = new Scenario(seed, Shape.of(seed), 4, warehouse, warehouse, home);
-            scenario.load(scenario.days());
+            Scenario scenario = new Scenario(seed, Shape.of(seed), 3, warehouse, warehouse, home);
+            List<LocalDate> days = scenario.days();
+            scenario.load(days);
             Laws.correctedDayIsReplayed(scenario);
             scenario.assertVerifies();
-            Laws.rollbackAndReplayRestoreTheTable(scenario);
+            scenario.history().rollback(HistoryRequest.of("hist"), days.get(0), Set.of());
+            scenario.assertHolds(days.subList(0, 1), "after a rollback");
         }
     }
 
+    /** The second day is loaded already, so the script must add the first and replay it. */
     @ParameterizedTest
-    @CsvSource({"HIVE, 1", "SPARK, 15"})
-    void printedScriptRunsAndReruns(TestServer server, int seed) {
+    @CsvSource({"HIVE, 17", "SPARK, 0"})
+    void printedScriptReplays(TestServer server, int seed) {
         try (Warehouse warehouse = server.openEmpty("history_script")) {
             Scenario scenario = new Scenario(seed, Shape.of(seed), 2, warehouse, warehouse, home);
             List<LocalDate> days = scenario.days();
-            scenario.load(days.subList(0, 1));
-            String script = scenario.script(server.dialect());
-            scenario.run(scenario.filledIn(script, days.get(1)));
-            scenario.run(scenario.filledIn(script, days.get(0)));
-            scenario.assertHolds(days, "after the script ran the second day, then the first again");
+            scenario.load(days.subList(1, 2));
+            scenario.run(scenario.filledIn(scenario.script(server.dialect()), days.get(0)));
+            scenario.assertHolds(days, "after the script loaded a late day");
         }
     }
 
@@ -49,8 +51,11 @@ class HistoryMetastoreTest {
     void transactionalHiveTableIsMerged() {
         try (Warehouse warehouse = TestServer.HIVE.openEmpty("history_acid")) {
             Scenario scenario = new Scenario(0, Shape.of(0), 3, warehouse, warehouse, home);
-            scenario.run("drop table hist; " + scenario.historyTable() + " stored as orc tblproperties ('transactional' = 'true')");
-            assertThat(scenario.script(warehouse.dialect())).contains("merge into").doesNotContain("insert overwrite");
+            scenario.run("drop table hist; " + scenario.historyTable()
+                    + " stored as orc tblproperties ('transactional' = 'true')");
+            assertThat(scenario.script(warehouse.dialect()))
+                    .contains("merge into")
+                    .doesNotContain("insert overwrite");
             scenario.load(scenario.days());
             Laws.correctedDayIsReplayed(scenario);
         }

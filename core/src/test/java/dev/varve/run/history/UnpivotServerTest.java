@@ -1,0 +1,54 @@
+package dev.varve.run.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.TestServer;
+import dev.varve.engine.Warehouse;
+import dev.varve.run.journal.Ledger;
+import dev.varve.template.DateRange;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@Tag("server")
+class UnpivotServerTest {
+    @TempDir
+    Path home;
+
+    @ParameterizedTest
+    @EnumSource
+    void runsTwiceAndPrintsTheSameForAnotherDay(TestServer server) {
+        try (Warehouse warehouse = server.openEmpty("history_unpivot")) {
+            TestServer.run(
+                    warehouse,
+                    "create table wide (id int, a int, b varchar(9)); insert into wide values (1, null, 'x')");
+            Unpivots unpivots =
+                    new Unpivots(warehouse, Ledger.of(warehouse, server.url(), Map.of("VARVE_HOME", home.toString())));
+            UnpivotRequest request = new UnpivotRequest(
+                    "wide",
+                    List.of("id"),
+                    List.of(),
+                    "features",
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.of(DateRange.parse("20240228", "20240229")));
+            unpivots.run(request);
+            unpivots.run(request);
+            TestServer.run(warehouse, unpivots.script(request, server.dialect()).replace("${bizdate}", "20240301"));
+            assertThat(TestServer.rows(warehouse, "select * from features"))
+                    .containsExactly(
+                            "1\ta\t\\N\t20240228",
+                            "1\ta\t\\N\t20240229",
+                            "1\ta\t\\N\t20240301",
+                            "1\tb\tx\t20240228",
+                            "1\tb\tx\t20240229",
+                            "1\tb\tx\t20240301");
+        }
+    }
+}
