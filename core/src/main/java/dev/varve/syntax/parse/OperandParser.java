@@ -16,7 +16,6 @@ final class OperandParser {
     private static final Set<String> OTHER_CLOCKS = Keywords.words("current_time localtime");
     private static final Set<String> TYPED_LITERALS = Keywords.words(
             "date timestamp datetime timestamp_ntz timestamp_ltz timestamptz timestamplocaltz time decimal json");
-    private static final Set<String> STAR_CHANGES = Keywords.words("replace rename");
 
     /** Teradata's, as in {@code dob (TITLE 'Born')}. */
     private static final Set<String> DISPLAY_PHRASES = Keywords.words("title format");
@@ -132,7 +131,7 @@ final class OperandParser {
             return parentheses(start);
         }
         if (in.accept("*")) {
-            return star(List.of(), start);
+            return new StarParser(in).star(List.of(), start);
         }
         boolean marker = (in.is(":") && in.peek(1).kind() == Token.Kind.WORD)
                 || (in.is("$")
@@ -267,7 +266,7 @@ final class OperandParser {
             List<Name> dotted = new ArrayList<>(parts);
             while (in.accept(".")) {
                 if (in.accept("*")) {
-                    return star(List.copyOf(dotted), start);
+                    return new StarParser(in).star(List.copyOf(dotted), start);
                 }
                 dotted.add(in.anyName());
             }
@@ -283,27 +282,6 @@ final class OperandParser {
             return calls.call(parts, start);
         }
         return new Expr.Column(parts.size() == 1 ? first.span() : in.since(start), parts);
-    }
-
-    private Expr star(List<Name> qualifier, int start) {
-        List<Name> except = new ArrayList<>(0);
-        if ((in.is("except", "(") && !in.peek(2).is("select") && !in.peek(2).is("(")) || in.is("exclude", "(")) {
-            in.next();
-            for (List<Name> parts : in.parenthesised(() -> in.tableRef().parts())) {
-                // Of `a.b`, only the binder could say whether it is a table's column or a struct's member.
-                if (parts.size() > 1) {
-                    in.approximate();
-                }
-                except.add(parts.get(parts.size() - 1));
-            }
-        } else if (in.dialect() == Dialect.DUCKDB && in.accept("exclude")) {
-            except.add(in.name());
-        }
-        while (in.peek(1).is("(") && in.acceptAnyOf(STAR_CHANGES)) {
-            in.approximate();
-            in.skip();
-        }
-        return new Expr.Star(in.since(start), qualifier, List.copyOf(except));
     }
 
     private Expr cast(int start) {
