@@ -28,6 +28,7 @@ import picocli.CommandLine.Parameters;
         description = "Run daily scripts over a range of dates, with the result of the day-by-day loop.",
         mixinStandardHelpOptions = true,
         sortOptions = false,
+        abbreviateSynopsis = true,
         footer = {
             "",
             "If a run is stopped or fails, repeat the command: it goes on from where it was.",
@@ -76,6 +77,9 @@ final class BackfillCommand implements Callable<Integer> {
 
     @Option(names = "--keep-going", description = "After a failure, still run all that does not depend on it.")
     private boolean keepGoing;
+
+    @Option(names = "--reverse", description = "Run a daily step's newest date first, if its dates are independent.")
+    private boolean reverse;
 
     @Option(names = "--replace", description = "Delete the rows that an append's target already holds for the dates.")
     private boolean replace;
@@ -152,6 +156,7 @@ final class BackfillCommand implements Callable<Integer> {
         Map<RunOptions.Flag, Boolean> flags = Map.of(
                 RunOptions.Flag.MISSING, missing,
                 RunOptions.Flag.KEEP_GOING, keepGoing,
+                RunOptions.Flag.REVERSE, reverse,
                 RunOptions.Flag.REPLACE, replace,
                 RunOptions.Flag.APPEND_AGAIN, appendAgain,
                 RunOptions.Flag.ALLOW_LOSS, allowLoss,

@@ -28,6 +28,8 @@ public record RunOptions(Set<Flag> flags, int jobs, int verify, Supplier<LocalDa
         /** Run only the dates that a target lacks. */
         MISSING,
         KEEP_GOING,
+        /** Run the dates of each daily step newest first. */
+        REVERSE,
         /** Keep nothing of an unfinished attempt. */
         RESTART,
         /** The user has looked, and a write that Varve cannot settle took effect. */

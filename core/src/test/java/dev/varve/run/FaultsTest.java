@@ -14,6 +14,7 @@ import dev.varve.template.RunDate;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -54,6 +55,8 @@ class FaultsTest {
             create table wide as select id from orders where dt = '${dt}';
             insert into log select id, '${dt}' from wide;
             """;
+
+    private static final Map<List<String>, Map<String, List<String>>> LOOPS = new HashMap<>();
 
     @TempDir
     Path folder;
@@ -265,6 +268,19 @@ class FaultsTest {
     }
 
     @Test
+    void reverseRunsTheNewestDateFirstUnlessOrderMatters() {
+        Site site = server(THROUGH_SCRATCH);
+        site.selection = Selection.ALL.withoutFusion();
+        endsAsTheLoop(site, site.backfill(Site.options(Flag.REVERSE), failing("", 0, Fault.REJECTED)));
+        assertThat(sent)
+                .filteredOn(sql -> sql.startsWith("insert"))
+                .map(sql -> sql.replaceAll(".*2024-03-0(\\d).*", "$1"))
+                .containsExactly("5", "4", "3", "2", "1");
+        site.script(0, RUNNING);
+        assertThatThrownBy(() -> site.backfill(Flag.REVERSE)).hasMessageContaining("2024-03-02 must run after");
+    }
+
+    @Test
     void jobsKeepDependentDatesInOrder() {
         Site site = server(TOTALS, RUNNING);
         site.selection = Selection.ALL.withoutFusion();
@@ -309,9 +325,11 @@ class FaultsTest {
     }
 
     private Site server(String... scripts) {
-        try (Site reference = new Site(folder, TABLES, scripts)) {
-            loop = reference.loop().contents();
-        }
+        loop = LOOPS.computeIfAbsent(List.of(scripts), key -> {
+            try (Site reference = new Site(folder, TABLES, scripts)) {
+                return reference.loop().contents();
+            }
+        });
         Site site = new Site(folder, TABLES, scripts);
         site.engine = Engine.HIVE;
         sites.add(site);

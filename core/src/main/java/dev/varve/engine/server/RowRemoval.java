@@ -26,7 +26,7 @@ record RowRemoval(MetastoreWarehouse server, Description table) {
         List<String> keys = table.partitionColumns();
         List<Partition> touched =
                 List.copyOf(server.counts(schema.name(), keys, doomed).keySet());
-        if (touched.isEmpty()) {
+        if (touched.isEmpty() && !keys.isEmpty()) {
             return;
         }
         boolean whole = values.stream()
@@ -53,10 +53,11 @@ record RowRemoval(MetastoreWarehouse server, Description table) {
                 false,
                 List.of(),
                 rest);
-        if (keys.isEmpty()) {
-            server.execute(rewrite);
-        } else {
+        if (!keys.isEmpty()) {
             server.replace(rewrite, touched);
+        } else if (!touched.isEmpty() || server.isHalfWritten(schema.name(), rewrite)) {
+            // A removal that was cut off may have emptied the table, and left the rows to keep in its stage.
+            server.execute(rewrite);
         }
     }
 

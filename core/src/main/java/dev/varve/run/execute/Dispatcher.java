@@ -4,9 +4,11 @@ import dev.varve.footprint.Access;
 import dev.varve.footprint.Footprint;
 import dev.varve.plan.Plan;
 import dev.varve.plan.PlanStep;
+import dev.varve.run.RunOptions;
 import dev.varve.run.probe.Slice;
 import dev.varve.run.task.Task;
 import dev.varve.source.DeepStack;
+import dev.varve.template.RunDate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,12 +30,23 @@ public final class Dispatcher {
     /** What is left of one step of the plan. */
     private static final class Lane {
         final List<Integer> after;
+        final RunDate last;
         final Deque<Task> waiting = new ArrayDeque<>();
         int running;
 
-        Lane(PlanStep step, List<Task> tasks) {
+        Lane(PlanStep step, List<Task> tasks, boolean reverse) {
             after = step.after();
-            tasks.forEach(task -> waiting.addAll(task.units()));
+            last = tasks.isEmpty()
+                    ? step.to()
+                    : tasks.get(tasks.size() - 1).step().to();
+            for (Task task : tasks) {
+                task.units().forEach(reverse && step instanceof PlanStep.Daily ? waiting::addFirst : waiting::addLast);
+            }
+        }
+
+        /** The last date uses the script's own working tables, which then end as the loop leaves them. */
+        boolean keepsPrivate(Task unit) {
+            return unit.step().to().isBefore(last) && Scratch.canBePrivate(unit);
         }
     }
 
@@ -41,8 +54,7 @@ public final class Dispatcher {
     private record Job(Lane lane, Task unit, boolean privately, List<Footprint> shared) {
         static Job next(Lane lane) {
             Task unit = lane.waiting.element();
-            // The last date uses the script's own working tables, which then end as the loop leaves them.
-            boolean privately = lane.waiting.size() > 1 && Scratch.canBePrivate(unit);
+            boolean privately = lane.keepsPrivate(unit);
             List<Access> shared = unit.accesses().stream()
                     .filter(access -> !unit.isTemporary(access))
                     .filter(access -> !privately || !unit.isWorking(access) || access.hasDatedName())
@@ -70,8 +82,9 @@ public final class Dispatcher {
 
     /** @param pending for each step of the plan, what remains to be run of it */
     public void run(Plan plan, List<List<Task>> pending) {
+        boolean reverse = run.options().has(RunOptions.Flag.REVERSE);
         List<Lane> lanes = IntStream.range(0, pending.size())
-                .mapToObj(position -> new Lane(plan.steps().get(position), pending.get(position)))
+                .mapToObj(position -> new Lane(plan.steps().get(position), pending.get(position), reverse))
                 .toList();
         run.listener()
                 .started(lanes.stream().mapToInt(lane -> lane.waiting.size()).sum());
@@ -81,7 +94,8 @@ public final class Dispatcher {
         }
         for (Lane lane : lanes) {
             while (!lane.waiting.isEmpty() && !performer.hasStopped()) {
-                performer.perform(lane.waiting.remove(), false);
+                Task unit = lane.waiting.remove();
+                performer.perform(unit, reverse && lane.keepsPrivate(unit));
                 run.listener().advanced();
             }
         }

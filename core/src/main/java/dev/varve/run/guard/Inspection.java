@@ -56,6 +56,9 @@ public final class Inspection {
     /** Throws the first kind of refusal that applies, and otherwise gives the rows that {@code --replace} is to delete. */
     public Clearance approve() {
         Validation.check(this);
+        if (options.has(RunOptions.Flag.REVERSE)) {
+            refuse(new ReverseOrder(this).refusals());
+        }
         refuse(new Spelling(this).refusals());
         if (!options.has(RunOptions.Flag.ALLOW_LOSS)) {
             List<Diagnostic> losses = new ArrayList<>(new SharedSource(this).refusals());
@@ -119,8 +122,12 @@ public final class Inspection {
         return earlier;
     }
 
-    boolean isUntouched(Task task, RunDate date) {
-        return progress.landed(task, date).isEmpty();
+    List<Integer> landed(Task task, RunDate date) {
+        return progress.landed(task, date);
+    }
+
+    boolean isDone(Task task, RunDate date) {
+        return progress.isDone(task, date);
     }
 
     Optional<TableSchema> schema(TableName table) {

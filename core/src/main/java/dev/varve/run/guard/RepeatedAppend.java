@@ -47,7 +47,7 @@ record RepeatedAppend(Inspection run, Clearance clearance) {
             for (Access write : script.outputs()) {
                 if (write.kind().onlyAdds()
                         && !emptiesFirst(script, write)
-                        && (write.hasDatedName() || run.mayHoldRows(write.table()))) {
+                        && (run.replaces() || write.hasDatedName() || run.mayHoldRows(write.table()))) {
                     check(script, write).ifPresent(refusals::add);
                 }
             }
@@ -156,7 +156,7 @@ record RepeatedAppend(Inspection run, Clearance clearance) {
     }
 
     private Optional<Diagnostic> checkUndated(Task script, Access write, List<RunDate> dates) {
-        if (dates.isEmpty()) {
+        if (dates.isEmpty() || !run.mayHoldRows(write.table())) {
             return Optional.empty();
         }
         Set<RunDate> recorded =

@@ -4,6 +4,7 @@ import dev.varve.engine.Warehouse;
 import dev.varve.footprint.Access;
 import dev.varve.footprint.Footprint;
 import dev.varve.run.probe.Queries;
+import dev.varve.run.task.Replay;
 import dev.varve.run.task.Task;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Finds missing tables and functions before the first write. */
 final class Validation {
@@ -30,14 +32,28 @@ final class Validation {
             requireDialect(script.script(), warehouse);
             boolean datedNames = script.accesses().stream().anyMatch(Access::hasDatedName);
             script.dates().stream()
-                    .filter(date -> run.isUntouched(script, date))
+                    .filter(date -> !run.isDone(script, date))
                     .limit(datedNames ? Long.MAX_VALUE : 1)
                     .forEach(date -> {
-                        statements.addAll(script.rendered(date));
+                        statements.addAll(remaining(script.daily(List.of(date)), run.landed(script, date)));
                         statements.addAll(endOfSession(script, date, warehouse.database()));
                     });
         }
         warehouse.validate(statements);
+    }
+
+    /** What has landed is not checked again: a table that it created is there now. */
+    private static List<Statement> remaining(Task day, List<Integer> landed) {
+        List<Statement> all = day.rendered(day.step().from());
+        if (landed.isEmpty()) {
+            return all;
+        }
+        Replay replay = new Replay(day);
+        List<Integer> positions = day.step().statements();
+        return IntStream.range(0, all.size())
+                .filter(i -> !landed.contains(positions.get(i)) || !replay.lasts(positions.get(i)))
+                .mapToObj(all::get)
+                .toList();
     }
 
     /** A server runs its own family's scripts as they are; the embedded warehouse translates one dialect at a time. */
