@@ -10,15 +10,21 @@ import dev.varve.syntax.tree.Alteration;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
+import dev.varve.syntax.tree.Walk;
 import java.util.List;
 import java.util.Set;
 
 /** What each kind of statement becomes, when its target is not a private scratch table. */
 record StatementRule(Fusing fusing, Session session, Set<TableName> steadyScratch)
         implements Statement.Visitor<List<FusedStatement>> {
-    /** Its rows go nowhere. */
+    /** Its rows go nowhere, so it matters only if it is there to stop the run. */
     @Override
     public List<FusedStatement> select(Statement.Select node) {
+        if (Walk.all(node, Expr.Call.class).stream()
+                .anyMatch(
+                        call -> call.name().equals("assert_true") || call.name().equals("raise_error"))) {
+            throw new Refusal(node.span(), "this check must pass for each date before the next one runs");
+        }
         return List.of();
     }
 

@@ -37,7 +37,7 @@ import java.util.stream.Stream;
  *
  * The FROM clause is then the same on every date, which is what running totals need.
  */
-record DateFilterHoisting(Binding binding, Variation variation) implements Rewriter {
+record DateFilterHoisting(Binding binding, Variation variation, Set<String> cteNames) implements Rewriter {
     @Override
     public Query query(Query query) {
         // A sort key may name the subquery's columns too, and would not follow them.
@@ -125,10 +125,10 @@ record DateFilterHoisting(Binding binding, Variation variation) implements Rewri
                         && equal.operator() == BinaryOp.EQUAL
                         && equal.left() instanceof Expr.Column
                         && variation.isPerDate(equal.right()));
-        // A CTE's text moves to where it is used, and there the name of another CTE could mean something else.
+        // A CTE's text moves to where it is used, where a name that some CTE has could mean something else.
         boolean readsCte = Walk.all(inner, Relation.Table.class).stream()
-                .anyMatch(table ->
-                        table.name().parts().size() == 1 && binding.cte(table).isPresent());
+                .anyMatch(table -> table.name().parts().size() == 1
+                        && cteNames.contains(table.name().last().key()));
         return !picksOneDate
                 && !readsCte
                 && !inner.distinct()

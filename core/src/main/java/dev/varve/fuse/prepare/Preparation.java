@@ -6,11 +6,15 @@ import dev.varve.bind.TableName;
 import dev.varve.fuse.days.Runs;
 import dev.varve.fuse.days.Variation;
 import dev.varve.syntax.tree.Children;
+import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Rewriter;
 import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.Walk;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** The preparing passes, in order. Each sees a fresh binding, if the one before changed anything. */
 public final class Preparation {
@@ -22,12 +26,16 @@ public final class Preparation {
                 || written instanceof Statement.CreateView)) {
             return written;
         }
+        Set<String> cteNames = Walk.all(written, Query.With.class).stream()
+                .flatMap(with -> with.ctes().stream())
+                .map(cte -> cte.alias().name().key())
+                .collect(Collectors.toSet());
         List<Function<Binding, Rewriter>> passes = List.of(
                 binding -> new Aliases(binding, runs),
                 binding -> new SelectedGenerators(binding),
                 binding -> new GroupByAll(),
                 binding -> new UntypedLiterals(binding, runs),
-                binding -> new DateFilterHoisting(binding, new Variation(runs, binding, differsByDay)));
+                binding -> new DateFilterHoisting(binding, new Variation(runs, binding, differsByDay), cteNames));
         Statement statement = UntypedLiterals.forTarget(written, session, runs);
         Binding binding = session.bind(statement);
         for (Function<Binding, Rewriter> pass : passes) {
