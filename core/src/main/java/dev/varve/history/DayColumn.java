@@ -1,5 +1,7 @@
 package dev.varve.history;
 
+import dev.varve.source.Dialect;
+
 /** A column that holds a day. */
 public record DayColumn(String name, DayFormat format) {
     /** Its value as a DATE; {@code prefix} is a table's alias and a dot, or empty. */
@@ -19,7 +21,8 @@ public record DayColumn(String name, DayFormat format) {
 
     /** The same for a DATE that varies by row. Without a time, the column is compared as it is, which an index can serve. */
     String isOn(SqlText sql, String prefix, String date) {
-        return format.hasTime()
+        // Oracle's DATE has a time too.
+        return format.hasTime() || sql.dialect() == Dialect.ORACLE
                 ? day(sql, prefix) + " = " + date
                 : prefix + sql.name(name) + " = " + format.write(sql, date);
     }

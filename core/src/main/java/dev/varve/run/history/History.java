@@ -1,6 +1,7 @@
 package dev.varve.run.history;
 
 import dev.varve.bind.Catalog;
+import dev.varve.engine.EngineException;
 import dev.varve.engine.RowReader;
 import dev.varve.engine.Warehouse;
 import dev.varve.engine.Warehouses;
@@ -152,16 +153,23 @@ public final class History {
         NavigableSet<LocalDate> either = subject.recordedDays();
         either.addAll(after.loaded());
         String table = connection.journalName(subject.table().name()).toString();
-        Entry started = Entry.of(
-                        Entry.Event.STARTED,
-                        command + " " + table,
-                        days.stream().map(RunDate::of).toList(),
-                        Digest.of(List.of(command, table)),
-                        List.of(table))
+        List<RunDate> dates = days.stream().map(RunDate::of).toList();
+        Entry run = Entry.of(Entry.Event.STARTED, table, dates, Digest.of(List.of(command, table)), List.of(table));
+        Entry intent = Entry.of(Entry.Event.INTENT)
                 .withDetail(subject.remembering(either, after.fromSource()).encode());
-        Journal.Recorder recorder = ledger.journal().begin(List.of(started));
+        Journal journal = ledger.journal();
+        Journal.Recorder recorder = journal.begin(List.of(run.withDetail(command), intent));
         Tally tally = staged.tally();
-        new Writer(subject).apply(staged.changes(), tally, days.first(), days.last());
+        try {
+            new Writer(subject).apply(staged.changes(), tally, days.first(), days.last());
+        } catch (EngineException failure) {
+            if (failure.fault() == EngineException.Fault.REJECTED && !journal.sharesTransactions()) {
+                Memory before = subject.remembering(subject.recordedDays(), subject.daysFromSource());
+                recorder.record(
+                        connection.warehouse(), Entry.of(Entry.Event.STOPPED).withDetail(before.encode()));
+            }
+            throw failure;
+        }
         connection.execute(staged.changes().unstage());
         long rows = subject.calendar().rows() + tally.of(Change.OPEN) - tally.of(Change.DROP);
         recorder.record(

@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * What the last load or rollback recorded of a table, as the detail of its journal entries. It holds what the rows
@@ -51,10 +52,13 @@ record Memory(
         List<PastRun> runs = journal.runs();
         for (int i = runs.size() - 1; i >= 0; i--) {
             PastRun run = runs.get(i);
-            Entry last = run.isFinished() ? run.end().orElseThrow() : run.start();
             if (run.start().tables().equals(List.of(table.toString()))
-                    && last.detail().startsWith(MARK)) {
-                return Optional.of(decode(last.detail(), table));
+                    && run.start().detail().startsWith("history ")) {
+                Stream<Entry> entries = run.end().map(Stream::of).orElseGet(() -> journal.entries(run).stream());
+                return entries.map(Entry::detail)
+                        .filter(detail -> detail.startsWith(MARK))
+                        .findFirst()
+                        .map(detail -> decode(detail, table));
             }
         }
         return Optional.empty();

@@ -58,14 +58,15 @@ public final class Unpivots {
             Optional<Days> days = days(request, unpivot, notes);
             List<LocalDate> dates = days.map(some -> List.copyOf(some.all())).orElse(List.of());
             OptionalLong rows = connection.warehouse().atomically(() -> {
-                String subject = "unpivot " + request.table();
+                String subject = request.table();
                 Journal.Recorder recorder = ledger.journal()
                         .begin(List.of(Entry.of(
-                                Entry.Event.STARTED,
-                                subject,
-                                dates.stream().map(RunDate::of).toList(),
-                                Digest.of(List.of(subject, into.toString())),
-                                List.of(into.toString()))));
+                                        Entry.Event.STARTED,
+                                        subject,
+                                        dates.stream().map(RunDate::of).toList(),
+                                        Digest.of(List.of("unpivot", subject, into.toString())),
+                                        List.of(into.toString()))
+                                .withDetail("unpivot")));
                 if (!layout.exists()) {
                     connection.execute(unpivot.create());
                 }
@@ -74,7 +75,12 @@ public final class Unpivots {
                         connection.warehouse(), Entry.of(Entry.Event.FINISHED).withRows(written));
                 return written;
             });
-            return new Result(into.toString(), names(unpivot), dates, rows.stream().boxed().findFirst(), notes);
+            return new Result(
+                    into.toString(),
+                    names(unpivot),
+                    dates,
+                    rows.stream().boxed().findFirst(),
+                    notes);
         }
     }
 

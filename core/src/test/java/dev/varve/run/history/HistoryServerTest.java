@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The laws on PostgreSQL and MySQL, where a statement costs little. */
@@ -24,7 +25,8 @@ class HistoryServerTest {
 
     static Stream<Arguments> rowStores() {
         return Stream.of(TestServer.POSTGRES, TestServer.MYSQL)
-                .flatMap(server -> IntStream.range(0, Integer.getInteger("varve.seeds", 6)).mapToObj(seed -> Arguments.of(server, seed)));
+                .flatMap(server -> IntStream.range(0, Integer.getInteger("varve.seeds", 6))
+                        .mapToObj(seed -> Arguments.of(server, seed)));
     }
 
     @ParameterizedTest
@@ -54,6 +56,21 @@ class HistoryServerTest {
             assertThatThrownBy(() -> scenario.run(scenario.filledIn(script, days.get(1))))
                     .isInstanceOf(VarveException.class)
                     .hasMessageFindingMatch("^[^\n]*(source lacks this day|source could not give again)");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MYSQL"})
+    void aLoadThatTheServerRefusesHalfwayLeavesNoTrace(TestServer server) {
+        try (Warehouse warehouse = server.openEmpty("history_refused")) {
+            Scenario scenario = new Scenario(0, Shape.of(0), 3, warehouse, warehouse, home);
+            List<LocalDate> days = scenario.days();
+            scenario.load(days.subList(0, 1));
+            scenario.run("alter table hist add constraint early check (start_date < '%s')".formatted(days.get(2)));
+            assertThatThrownBy(() -> scenario.load(days.subList(2, 3))).hasMessageContaining("early");
+            scenario.assertHolds(days.subList(0, 1), "after the refusal");
+            scenario.load(days.subList(1, 2));
+            scenario.assertHolds(days.subList(0, 2), "after the day before it");
         }
     }
 }
