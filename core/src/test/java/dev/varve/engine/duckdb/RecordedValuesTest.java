@@ -58,6 +58,14 @@ class RecordedValuesTest {
     }
 
     @Test
+    void theManualListsEveryTranslatedFunction() throws IOException {
+        String manual = Files.readString(Path.of("../docs/embedded.md"));
+        assertThat(Translations.names())
+                .filteredOn(name -> !manual.contains("`" + name + "`"))
+                .isEmpty();
+    }
+
+    @Test
     void givesTheSharedExpressionValues() throws IOException {
         List<String> lines = Files.readAllLines(Shared.path("cases/expressions.tsv"));
         for (Dialect dialect : SERVERS) {

@@ -25,7 +25,8 @@ public final class Recorder {
         this.server = server;
     }
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, ClassNotFoundException {
+        Class.forName("org.apache.hive.jdbc.HiveDriver");
         List<RecordedCase> cases = RecordedCase.readAll();
         List<RecordedCase> open = cases.stream()
                 .filter(one -> one.isCase() && one.hive().isEmpty())
