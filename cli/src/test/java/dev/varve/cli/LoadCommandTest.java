@@ -54,6 +54,12 @@ class LoadCommandTest {
     }
 
     @Test
+    void spacesAfterTheHeadersCommasArePadding() throws IOException {
+        load("id, code\n1, 007\n2, \" a\"\n");
+        assertThat(rows("t")).isEqualTo("id,code\n1,007\n2, a\n");
+    }
+
+    @Test
     void overwriteReplacesOnlyThePartitionsInTheFile() throws IOException {
         load("id,dt\n1,a\n2,b\n", "--partition", "dt");
         load("id,dt\n3,b\n", "--overwrite");

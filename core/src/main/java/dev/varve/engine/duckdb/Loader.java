@@ -115,11 +115,8 @@ record Loader(EmbeddedWarehouse session, FileLoad load) {
                         Diagnostic problem = Diagnostic.error(
                                 "load",
                                 misfit + " does not fit the column `" + column.name() + "`, which is " + column.type());
-                        throw new VarveException(
-                                column.type().isTemporal()
-                                        ? problem.help(
-                                                "write the year first, as in 2024-02-29: with the year last, day and month cannot be told apart")
-                                        : problem.help("if it stands for NULL, say so with --null TEXT"));
+                        throw new VarveException(problem.help(
+                                spelling(column.type()) + "; if it stands for NULL, say so with --null TEXT"));
                     });
         }
         fixed.flatMap(wanted -> firstMisfit(file, text, value + " IS DISTINCT FROM " + wanted))
@@ -128,6 +125,15 @@ record Loader(EmbeddedWarehouse session, FileLoad load) {
                             "load", misfit + " is not the `" + column.name() + "` that --partition gives"));
                 });
         return new Value(value, column.type());
+    }
+
+    private static String spelling(DataType type) {
+        if (type.isTemporal()) {
+            return "write the year first, as in 2024-02-29, so that day and month can be told apart";
+        }
+        return type.isNumber()
+                ? "write numbers as in -1234.5, with no unit or thousands separator"
+                : "correct the value";
     }
 
     private Optional<String> firstMisfit(StagedFile file, String text, String condition) {
@@ -155,7 +161,10 @@ record Loader(EmbeddedWarehouse session, FileLoad load) {
                     + ", '^([0-9]{4})(?:([0-9]{2})([0-9]{2})|[./年]([0-9]+)[./月]([0-9]+)日?)( |T|$)', '\\1-\\2\\4-\\3\\5\\6')";
             String time = type == DATE ? "([ T]0?0:00(:00(\\.0*)?)?)?" : "([ T].*)?";
             source = "regexp_extract(" + dashed + ", '^[0-9]{4}-[0-9]+-[0-9]+" + time + "$')";
-            return "TRY_CAST(TRY_CAST(" + source + " AS TIMESTAMPTZ) AS " + DuckSql.type(type) + ")";
+            // Only a time with an offset goes through the local zone, whose clock changes would move other times too.
+            return "CASE WHEN regexp_matches(" + text + ", ':.*[Z+-]') THEN "
+                    + DuckSql.tryCast("TRY_CAST(" + source + " AS TIMESTAMPTZ)", type) + " ELSE "
+                    + DuckSql.tryCast(source, type) + " END";
         } else if (!type.isNumber() && type != BOOLEAN) {
             return "try(CAST(" + source + "::JSON AS " + DuckSql.type(type) + "))";
         }

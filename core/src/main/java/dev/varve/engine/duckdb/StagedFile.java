@@ -92,9 +92,16 @@ record StagedFile(Path file, String from, List<String> names, Optional<List<Data
             for (int line = 0; line < csv.skip(); line++) {
                 text.readLine();
             }
+            String header = peekHeader(text);
+            String delimiter = csv.delimiter()
+                    .orElseGet(() -> Collections.min(
+                            DELIMITERS,
+                            Comparator.comparingInt(
+                                    mark -> header.replace(mark, "").length())));
             CSVParser parser = CSVFormat.DEFAULT
                     .builder()
-                    .setDelimiter(csv.delimiter().isPresent() ? csv.delimiter().get() : delimiter(text))
+                    .setDelimiter(delimiter)
+                    .setIgnoreSurroundingSpaces(header.contains(delimiter + " "))
                     .setNullString(csv.nullText())
                     .setQuoteMode(QuoteMode.ALL_NON_NULL)
                     .setIgnoreEmptyLines(false)
@@ -105,8 +112,8 @@ record StagedFile(Path file, String from, List<String> names, Optional<List<Data
         }
     }
 
-    /** The commonest one in the header, outside quotes. */
-    private static String delimiter(BufferedReader text) throws IOException {
+    /** The header without what it has in quotes. It shows the delimiter, and whether spaces pad the fields. */
+    private static String peekHeader(BufferedReader text) throws IOException {
         char[] start = new char[LONGEST_HEADER];
         text.mark(start.length);
         String header = new String(start, 0, Math.max(0, text.read(start)))
@@ -116,9 +123,7 @@ record StagedFile(Path file, String from, List<String> names, Optional<List<Data
                 .findFirst()
                 .orElse("");
         text.reset();
-        return Collections.min(
-                DELIMITERS,
-                Comparator.comparingInt(mark -> header.replace(mark, "").length()));
+        return header;
     }
 
     /** The records that are not blank, each with the line on which it starts. */

@@ -11,6 +11,7 @@ import dev.varve.source.VarveException;
 import dev.varve.syntax.parse.Parser;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -51,9 +51,10 @@ public final class DuckSql {
                     .map(member -> name(member.name()) + " " + type(member.type()))
                     .collect(Collectors.joining(", ", "STRUCT(", ")"));
         }
-        if (!(type instanceof DataType.Scalar scalar)) {
+        if (!(type instanceof DataType.Scalar)) {
             return type.isText() ? "VARCHAR" : type.toString().toUpperCase(Locale.ROOT);
         }
+        DataType.Scalar scalar = (DataType.Scalar) type;
         return switch (scalar) {
             case INT -> "INTEGER";
             case STRING, VOID -> "VARCHAR";

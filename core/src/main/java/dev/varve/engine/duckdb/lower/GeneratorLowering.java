@@ -1,6 +1,7 @@
 package dev.varve.engine.duckdb.lower;
 
 import static dev.varve.syntax.tree.DataType.Scalar.BIGINT;
+import static dev.varve.syntax.tree.DataType.Scalar.INT;
 import static dev.varve.syntax.tree.DataType.Scalar.STRING;
 import static dev.varve.syntax.tree.DataType.Scalar.UNKNOWN;
 import static dev.varve.syntax.tree.DataType.Scalar.VOID;
@@ -12,14 +13,15 @@ import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Translates a generator into select items. DuckDB walks the {@code unnest} calls of one select list in step. */
 record GeneratorLowering(Lowering context, Expr.Call call, boolean outer) {
     List<Value> columns(List<Field> fields) {
         List<String> columns = switch (call.name()) {
-            case "explode", "explode_outer" -> unnested(entries());
-            case "posexplode", "posexplode_outer" -> unnested(numbered());
+            case "explode", "explode_outer" -> onlyEntry().orElseGet(() -> unnested(entries()));
+            case "posexplode", "posexplode_outer" -> counter().orElseGet(() -> unnested(numbered()));
             case "inline", "inline_outer" -> unnested(members());
             case "stack" -> stack(fields);
             case "json_tuple" -> tuple("@json_member($1, $2, $dialect)");
@@ -38,15 +40,52 @@ record GeneratorLowering(Lowering context, Expr.Call call, boolean outer) {
     }
 
     private List<String> unnested(List<String> lists) {
-        boolean keepsEmpty = outer || call.name().endsWith("_outer");
         List<String> columns = new ArrayList<>();
         for (String list : lists) {
-            String padded = keepsEmpty
+            String padded = keepsEmpty()
                     ? context.template().fill("CASE WHEN len($1) > 0 THEN $1 ELSE [NULL] END", new Value(list, UNKNOWN))
                     : list;
             columns.add("unnest(" + padded + ")");
         }
         return columns;
+    }
+
+    /** A map of one entry multiplies no rows. */
+    private Optional<List<String>> onlyEntry() {
+        return argument(call, "map", 2)
+                .filter(map -> map.arguments().get(0) instanceof Expr.Literal)
+                .map(map -> Value.sqlOf(context.values(map.arguments())));
+    }
+
+    /** {@code posexplode(split(space(n), ' '))} is Hive's way to count from 0 to n, and needs no text. */
+    private Optional<List<String>> counter() {
+        return argument(call, "split", 2)
+                .filter(split -> !keepsEmpty()
+                        && split.arguments().get(1) instanceof Expr.Literal blank
+                        && blank.value().equals(" "))
+                .map(split -> split.arguments().get(0))
+                .flatMap(text -> callOf(text, "space", 1))
+                .map(space -> context.template()
+                        .fill(
+                                "CASE WHEN $1 < 0 THEN 0 ELSE $1 END",
+                                context.value(space.arguments().get(0), INT)))
+                .map(last -> List.of("unnest(generate_series(" + last + "))::INTEGER", "''"));
+    }
+
+    private static Optional<Expr.Call> argument(Expr.Call generator, String name, int arity) {
+        return generator.arguments().size() == 1 ? callOf(generator.arguments().get(0), name, arity) : Optional.empty();
+    }
+
+    private static Optional<Expr.Call> callOf(Expr expr, String name, int arity) {
+        return expr instanceof Expr.Call inner
+                        && inner.name().equals(name)
+                        && inner.arguments().size() == arity
+                ? Optional.of(inner)
+                : Optional.empty();
+    }
+
+    private boolean keepsEmpty() {
+        return outer || call.name().endsWith("_outer");
     }
 
     /** One list for an array; two for a map, which need not be built when it is written out with distinct keys. */

@@ -9,54 +9,65 @@ import dev.varve.source.VarveException;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.GroupBy;
 import dev.varve.syntax.tree.Query;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The GROUP BY clause of the innermost block. */
 record Grouping(Lowering context) {
-    /** GROUP BY and HAVING, with a space before them. */
-    String clauses(Query.Select select) {
+    Optional<GroupingSets> sets(Query.Select select) {
+        GroupBy groupBy = select.groupBy();
+        if (groupBy == null || groupBy.isPlain()) {
+            return Optional.empty();
+        }
+        Map<Expr, String> keys = new IdentityHashMap<>();
+        groupBy.keys().forEach(key -> keys.put(key, key(key, select).sql()));
+        if (new HashSet<>(keys.values()).size() > GroupingSets.MAX_KEYS) {
+            throw new VarveException(
+                    Diagnostic.error("limit", "grouping sets have a limit of " + GroupingSets.MAX_KEYS + " keys")
+                            .at(select.span()));
+        }
+        return Optional.of(GroupingSets.of(
+                context.newAlias(),
+                groupBy.keys().stream().map(keys::get).toList(),
+                groupBy.sets().stream()
+                        .map(set -> set.stream().map(keys::get).toList())
+                        .toList()));
+    }
+
+    /** A clause without grouping sets, with a space before it. */
+    String plain(Query.Select select) {
         GroupBy groupBy = select.groupBy();
         if (groupBy == null) {
-            return context.clause("HAVING", select.having());
+            return "";
         }
-        if (groupBy.all() || groupBy.isPlain()) {
-            return " GROUP BY " + (groupBy.all() ? "ALL" : keys(groupBy.keys(), select))
-                    + context.clause("HAVING", select.having());
-        }
-        String sets = groupBy.sets().stream()
-                .map(set -> set.isEmpty() ? "()" : "(" + keys(set, select) + ")")
+        String keys = groupBy.keys().stream()
+                .map(key -> Ordering.key(key(key, select)))
                 .collect(Collectors.joining(", "));
-        // Over no rows, Hive and Spark give no row for the empty grouping set; DuckDB gives one.
-        return " GROUP BY GROUPING SETS (" + sets + ") HAVING count(*) > 0" + context.clause("AND", select.having());
+        return " GROUP BY " + (groupBy.all() ? "ALL" : keys.isEmpty() ? "()" : keys);
     }
 
-    private String keys(List<Expr> keys, Query.Select select) {
+    private Value key(Expr key, Query.Select select) {
         List<Field> results = context.binding().outputs(select);
-        Set<String> distinct = new LinkedHashSet<>();
-        for (Expr key : keys) {
-            OptionalInt position = context.options().groupsByPosition()
-                    ? new Ordering(context).position(key, results.size())
-                    : OptionalInt.empty();
-            Value value = position.isPresent()
-                    ? context.field(results.get(position.getAsInt()), key.span())
-                    : context.value(key);
-            distinct.add(Ordering.key(value));
-        }
-        return distinct.isEmpty() ? "()" : String.join(", ", distinct);
+        OptionalInt position = context.options().groupsByPosition()
+                ? new Ordering(context).position(key, results.size())
+                : OptionalInt.empty();
+        return position.isPresent() ? context.field(results.get(position.getAsInt()), key.span()) : context.value(key);
     }
 
-    /** One bit for each key, set where the row's grouping set lacks it. With no keys given, all of the block's. */
-    Value id(List<Expr> keys, Span place) {
-        Query.Select select = context.block().orElse(null);
-        if (select == null || select.groupBy() == null) {
-            throw new VarveException(
-                    Diagnostic.error("grouping", "there is no GROUP BY here").at(place));
-        }
-        return new Value(
-                "grouping(" + keys(keys.isEmpty() ? select.groupBy().keys() : keys, select) + ")::BIGINT", BIGINT);
+    /** {@code grouping} and {@code grouping__id}. With no keys given, it is of all of the block's. */
+    Value id(List<Expr> written, Span place) {
+        List<String> keys =
+                written.stream().map(key -> context.ungrouped(key).sql()).toList();
+        GroupingSets sets = context.groupingSets()
+                .filter(known -> known.keys().containsAll(keys))
+                .orElseThrow(() -> new VarveException(
+                        Diagnostic.error("grouping", "this needs the keys of a ROLLUP, CUBE or GROUPING SETS")
+                                .at(place)));
+        return new Value(sets.id(keys.isEmpty() ? sets.keys() : keys), BIGINT);
     }
 }

@@ -4,6 +4,7 @@ import static dev.varve.syntax.tree.DataType.Scalar.BOOLEAN;
 
 import dev.varve.bind.Binding;
 import dev.varve.bind.Field;
+import dev.varve.bind.Functions;
 import dev.varve.bind.TableName;
 import dev.varve.source.Dialect;
 import dev.varve.source.Span;
@@ -39,6 +40,8 @@ public final class Lowering {
     private final Map<Query.With.Cte, String> ctes = new IdentityHashMap<>();
     private int aliases;
     private Query.@Nullable Select block;
+    private @Nullable GroupingSets groupingSets;
+    private boolean blanksKeys;
 
     public Lowering(Binding binding, Options options, Tables tables) {
         this.binding = binding;
@@ -88,7 +91,36 @@ public final class Lowering {
     }
 
     public Value value(Expr expr) {
+        GroupingSets sets = groupingSets;
+        if (sets != null && blanksKeys) {
+            Value plain = ungrouped(expr);
+            if (sets.keys().contains(plain.sql())) {
+                return new Value(sets.blanked(plain.sql()), plain.type());
+            }
+            if (expr instanceof Expr.Call call && Functions.isAggregate(call)) {
+                return plain;
+            }
+        }
         return expr.accept(new ExprLowering(this));
+    }
+
+    /** The value in a row before grouping, where no grouping set has blanked a key. */
+    Value ungrouped(Expr expr) {
+        boolean before = blanksKeys;
+        blanksKeys = false;
+        Value value = value(expr);
+        blanksKeys = before;
+        return value;
+    }
+
+    /** What follows in this block is evaluated for the groups of these sets. */
+    void groupBy(GroupingSets sets) {
+        groupingSets = sets;
+        blanksKeys = true;
+    }
+
+    Optional<GroupingSets> groupingSets() {
+        return Optional.ofNullable(groupingSets);
     }
 
     public Value value(Expr expr, DataType type) {
@@ -161,12 +193,15 @@ public final class Lowering {
     /** Runs the work with this as the innermost SELECT block. */
     String inBlock(Query.Select select, Supplier<String> work) {
         Query.Select outer = block;
+        GroupingSets outerSets = groupingSets;
+        boolean outerBlanks = blanksKeys;
         block = select;
-        try {
-            return work.get();
-        } finally {
-            block = outer;
-        }
+        groupingSets = null;
+        String sql = work.get();
+        block = outer;
+        groupingSets = outerSets;
+        blanksKeys = outerBlanks;
+        return sql;
     }
 
     Optional<Query.Select> block() {

@@ -13,6 +13,7 @@ import dev.varve.syntax.tree.SortKey;
 import dev.varve.syntax.tree.Walk;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Translates a query. Its columns have no names to rely on: whoever uses it names them by position. */
 record QueryLowering(Lowering context) implements Query.Visitor<String> {
@@ -22,7 +23,17 @@ record QueryLowering(Lowering context) implements Query.Visitor<String> {
     }
 
     private String block(Query.Select node) {
-        String from = node.from() == null ? "" : " FROM " + node.from().accept(new RelationLowering(context));
+        List<String> from = new ArrayList<>();
+        if (node.from() != null) {
+            from.add(node.from().accept(new RelationLowering(context)));
+        }
+        String where = context.clause("WHERE", node.where());
+        Optional<GroupingSets> sets = new Grouping(context).sets(node);
+        String groupBy = sets.isPresent() ? " GROUP BY " + sets.get().groupBy() : new Grouping(context).plain(node);
+        if (sets.isPresent()) {
+            from.add(sets.get().relation());
+            context.groupBy(sets.get());
+        }
         List<Value> items = new ArrayList<>();
         for (SelectItem item : node.items()) {
             items.addAll(item(item));
@@ -34,9 +45,10 @@ record QueryLowering(Lowering context) implements Query.Visitor<String> {
         }
         return (node.distinct() ? "SELECT DISTINCT " : "SELECT ")
                 + String.join(", ", columns)
-                + from
-                + context.clause("WHERE", node.where())
-                + new Grouping(context).clauses(node)
+                + (from.isEmpty() ? "" : " FROM " + String.join(" CROSS JOIN ", from))
+                + where
+                + groupBy
+                + context.clause("HAVING", node.having())
                 + context.clause("QUALIFY", node.qualify());
     }
 
