@@ -30,9 +30,9 @@ final class ServerErrors {
     /** PostgreSQL's serialization failure, deadlock and lock timeout; MySQL's deadlock. Each undoes the statement. */
     private static final Set<String> CONFLICTS = Set.of("40001", "40P01", "55P03");
 
-    private static final Pattern WRAPPING = Pattern.compile(
-            "Error while (compiling|processing) statement: |Error running query: |FAILED: |^ERROR: |\\(conn=\\d+\\) "
-                    + "|(\\[\\w[\\w.]*] )?org\\.apache\\.[\\w.$]+Exception: ");
+    private static final Pattern WRAPPING = Pattern.compile("Could not open client transport with JDBC Uri: \\S+ |"
+            + "Error while (compiling|processing) statement: |Error running query: |FAILED: |^ERROR: |\\(conn=\\d+\\) "
+            + "|(\\[\\w[\\w.]*] )?org\\.apache\\.[\\w.$]+Exception: ");
     private static final Pattern TRAILER =
             Pattern.compile("(?s)(\\R\\s*at [\\w$./]+\\(|\\s*SQLSTATE: |\\R== SQL|\\R  Position: ).*");
     private static final Pattern CAUSE = Pattern.compile("(?m)^Caused by: (?:[\\w.$]+: )*(.+)");
