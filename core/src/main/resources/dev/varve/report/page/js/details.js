@@ -1,7 +1,8 @@
 // The panel beside the graph: a table's columns and neighbours, or how one column is made and used.
 
 const Details = (() => {
-  const PAGE = 25;
+  const PAGE = 12;
+  const COLUMNS_PAGE = 200;
 
   const section = (title, items) => items.length > 0 && h('section', h('h3', title), items);
   const closer = (href, label) => h('a.row.close', { href, 'aria-label': label, title: `${label} (Esc)` }, '×');
@@ -46,7 +47,7 @@ const Details = (() => {
         ]),
       section(
         table.declared ? 'Columns' : 'Columns that the scripts use',
-        some(table.columns, (column) => columnRow(table, column), 8 * PAGE),
+        some(table.columns, (column) => columnRow(table, column), COLUMNS_PAGE),
       ),
       section(
         'Reads',
