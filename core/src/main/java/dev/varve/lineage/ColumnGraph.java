@@ -75,12 +75,6 @@ public final class ColumnGraph {
         return ColumnPaths.of(this);
     }
 
-    /** Whether any statement draws on the column, directly, indirectly or through a star. */
-    public boolean uses(StoredColumn column) {
-        Set<Column> named = named(column);
-        return edges().stream().anyMatch(edge -> named.contains(edge.source()));
-    }
-
     /**
      * The tables' columns that a change to this one can reach, by edges of any kind. Where a missing schema leaves
      * doubt, a column is included. The column itself is among them only if it feeds itself.

@@ -38,7 +38,6 @@ class ColumnGraphTest {
         assertThat(reached)
                 .map(Traces::brief)
                 .containsExactlyInAnyOrder(expected.isEmpty() ? new String[0] : expected.split(" "));
-        assertThat(graph.uses(changed)).isEqualTo(!expected.isEmpty());
         for (StoredColumn column : reached) {
             assertThat(graph.upstream(column)).map(Traces::brief).containsAnyOf("s.a", "s.*");
         }
