@@ -60,6 +60,9 @@ final class BackfillCommand implements Callable<Integer> {
     @Option(names = "--no-fuse", description = "Run every script as written, one date after another.")
     private boolean noFuse;
 
+    @Mixin
+    private ChunkOption chunk = new ChunkOption();
+
     @Option(names = "--missing", description = "Run only the dates that a script's target lacks.")
     private boolean missing;
 
@@ -135,7 +138,7 @@ final class BackfillCommand implements Callable<Integer> {
         if (connection.isEmbedded()) {
             connection = connection.withDialect(asWritten.get(0).dialect());
         }
-        Selection selection = choice.selection(range, !noFuse);
+        Selection selection = chunk.appliedTo(choice.selection(range, !noFuse));
         try (Warehouse warehouse = Warehouses.open(connection);
                 ProgressDisplay progress = ProgressDisplay.on(terminal)) {
             List<Script> loaded = connection.isEmbedded()

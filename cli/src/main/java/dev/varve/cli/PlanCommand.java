@@ -36,6 +36,9 @@ final class PlanCommand implements Callable<Integer> {
     private boolean noFuse;
 
     @Mixin
+    private ChunkOption chunk = new ChunkOption();
+
+    @Mixin
     private PlanningOptions planning = new PlanningOptions();
 
     @Mixin
@@ -49,7 +52,7 @@ final class PlanCommand implements Callable<Integer> {
     public Integer call() {
         boolean json = format.isJson();
         DateRange range = dates.range();
-        Selection selection = choice.selection(range, !noFuse);
+        Selection selection = chunk.appliedTo(choice.selection(range, !noFuse));
         Plan plan = planning.with(terminal, range, (planner, scripts) -> planner.plan(scripts, range, selection));
         if (json) {
             Json.print(terminal, PlanJson.of(plan));

@@ -16,7 +16,7 @@ import java.util.List;
  * Fuses dates that may legally be fused, and decides how many of them go into one step. The limits of Hive and Spark on dynamic
  * partitions need no chunks here: a warehouse computes all dates into a stage once, and publishes it within its limits.
  */
-record Chunks(Destination destination, ScriptFootprint footprint, List<Integer> statements) {
+record Chunks(Destination destination, ScriptFootprint footprint, List<Integer> statements, int chunk) {
     /** A MaxCompute worker may write 512 dynamic partitions, and no setting raises that. */
     private static final int MAXCOMPUTE_PARTITIONS = 500;
 
@@ -36,7 +36,7 @@ record Chunks(Destination destination, ScriptFootprint footprint, List<Integer> 
         }
         long size = Math.min(
                 MOST_PAIRS_PER_STEP / Math.max(1, pairs),
-                destination.kind() == Warehouse.Kind.MAXCOMPUTE ? MAXCOMPUTE_PARTITIONS : dates.size());
+                destination.kind() == Warehouse.Kind.MAXCOMPUTE ? Math.min(chunk, MAXCOMPUTE_PARTITIONS) : chunk);
         if (size >= dates.size()) {
             return List.of(whole);
         }

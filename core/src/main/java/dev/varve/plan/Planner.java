@@ -51,7 +51,7 @@ public final class Planner {
         }
         requireWholeScripts(jobs);
         Refusals.check(jobs, project.destination());
-        ScriptPlanner planner = new ScriptPlanner(project.destination(), selection.fuse());
+        ScriptPlanner planner = new ScriptPlanner(project.destination(), selection.fuse(), selection.chunk());
         Set<ScriptFootprint> first = picker.first(selection);
         // One script needs no graph, and starts sooner without the library.
         if (jobs.size() <= 1) {
@@ -84,7 +84,8 @@ public final class Planner {
         }
         Job job = new Job(step.footprint(), dates, Step.DAY, new Footprints(List.of(step.footprint())));
         List<PlanStep> steps = new ArrayList<>();
-        for (PlanStep part : new ScriptPlanner(destination, true).planWithGaps(job.only(step.statements()))) {
+        for (PlanStep part :
+                new ScriptPlanner(destination, true, step.dates().size()).planWithGaps(job.only(step.statements()))) {
             steps.add(part.after(step.after()));
         }
         return steps;

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 
 /** Plans one script: as many dates and statements fused as is legal, the rest day by day. The steps wait for nothing yet. */
-record ScriptPlanner(Destination destination, boolean fuse) {
+record ScriptPlanner(Destination destination, boolean fuse, int chunk) {
     /** Adds steps to a plan so that the first waits for those given, and each of the others for the one before. */
     static void chain(List<PlanStep> steps, List<Integer> after, List<PlanStep> plan) {
         for (int i = 0; i < steps.size(); i++) {
@@ -89,7 +89,7 @@ record ScriptPlanner(Destination destination, boolean fuse) {
         List<Integer> statements = job.statements();
         Legality legality = new Legality(job, destination.hasTransactions());
         List<Legality.Stretch> stretches = legality.stretches();
-        Chunks chunks = new Chunks(destination, job.footprint(), statements);
+        Chunks chunks = new Chunks(destination, job.footprint(), statements, chunk);
         List<PlanStep> steps = new ArrayList<>();
         int next = 0;
         while (next < stretches.size()) {

@@ -1,5 +1,8 @@
 package dev.varve.plan;
 
+import dev.varve.source.Diagnostic;
+import dev.varve.source.UsageException;
+import dev.varve.template.DateRange;
 import dev.varve.template.RunDate;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +16,7 @@ import java.util.Optional;
  * @param first scripts that, in a cycle, run first and so read what the others left on the date before
  * @param changed {@code TABLE} or {@code TABLE.COLUMN}, corrected for the range's dates: only what that reaches is run
  * @param until the last date that a change is followed to
+ * @param chunk the most dates that one fused step takes
  */
 public record Selection(
         List<String> only,
@@ -21,11 +25,31 @@ public record Selection(
         List<String> first,
         List<String> changed,
         Optional<RunDate> until,
-        boolean fuse) {
+        boolean fuse,
+        int chunk) {
     public static final Selection ALL =
             new Selection(List.of(), List.of(), false, List.of(), List.of(), Optional.empty(), true);
 
+    public Selection(
+            List<String> only,
+            List<String> exclude,
+            boolean downstream,
+            List<String> first,
+            List<String> changed,
+            Optional<RunDate> until,
+            boolean fuse) {
+        this(only, exclude, downstream, first, changed, until, fuse, DateRange.MAX_DATES);
+    }
+
     public Selection withoutFusion() {
-        return new Selection(only, exclude, downstream, first, changed, until, false);
+        return new Selection(only, exclude, downstream, first, changed, until, false, chunk);
+    }
+
+    public Selection inChunksOf(int dates) {
+        if (dates < 2) {
+            throw new UsageException(
+                    Diagnostic.error("usage", "--chunk must be at least 2").help("--no-fuse runs one date at a time"));
+        }
+        return new Selection(only, exclude, downstream, first, changed, until, fuse, dates);
     }
 }
