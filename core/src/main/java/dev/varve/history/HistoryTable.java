@@ -3,6 +3,7 @@ package dev.varve.history;
 import dev.varve.bind.TableSchema.Column;
 import dev.varve.source.Dialect;
 import dev.varve.source.Span;
+import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.TableRef;
 import java.util.ArrayList;
@@ -94,9 +95,14 @@ public record HistoryTable(
                 columns,
                 column -> keysAndValues().contains(column)
                         ? sql.name(column)
-                        : sql.cast("null", column.type()) + " as " + sql.name(column));
+                        : sql.cast("null", sized(sql, column.type())) + " as " + sql.name(column));
         return "create table if not exists %s as\nselect %s\nfrom %s where 1 = 0"
                 .formatted(sql.table(name), copied, sql.table(source));
+    }
+
+    /** MySQL would make a column of no characters at all from a NULL cast to plain text. */
+    private static DataType sized(SqlText sql, DataType type) {
+        return sql.dialect() == Dialect.MYSQL && type == DataType.Scalar.STRING ? new DataType.Chars(true, 32) : type;
     }
 
     /**

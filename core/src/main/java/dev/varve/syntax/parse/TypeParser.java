@@ -111,7 +111,10 @@ final class TypeParser {
                     case "void" -> DataType.Scalar.VOID;
                     case "varchar", "varchar2" ->
                         sizes.isEmpty() ? DataType.Scalar.STRING : new DataType.Chars(true, sizes.get(0));
-                    case "char", "character" -> sizes.isEmpty() ? foreign : new DataType.Chars(varying, sizes.get(0));
+                    case "char", "character" ->
+                        sizes.isEmpty()
+                                ? (varying ? DataType.Scalar.STRING : foreign)
+                                : new DataType.Chars(varying, sizes.get(0));
                     case "decimal", "numeric", "dec", "number" ->
                         sizes.isEmpty()
                                 ? bareDecimal(foreign)

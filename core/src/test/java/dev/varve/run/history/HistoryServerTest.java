@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -71,6 +72,17 @@ class HistoryServerTest {
             scenario.assertHolds(days.subList(0, 1), "after the refusal");
             scenario.load(days.subList(1, 2));
             scenario.assertHolds(days.subList(0, 2), "after the day before it");
+        }
+    }
+
+    /** Seed 0 dates its source by a DATE and seed 3 by text, and the new table's days follow. */
+    @ParameterizedTest
+    @CsvSource({"POSTGRES, 0", "POSTGRES, 3", "MYSQL, 0", "MYSQL, 3"})
+    void aTableThatVarveCreatesTakesFurtherDays(TestServer server, int seed) {
+        try (Warehouse warehouse = server.openEmpty("history_created")) {
+            Scenario scenario = new Scenario(seed, Shape.of(seed), 3, warehouse, warehouse, home);
+            scenario.run("drop table hist");
+            Laws.anyArrivalOrderGivesOneResult(scenario);
         }
     }
 }

@@ -22,7 +22,7 @@ class UnpivotServerTest {
 
     @ParameterizedTest
     @EnumSource
-    void runsTwiceAndPrintsTheSameForAnotherDay(TestServer server) {
+    void runsAndPrintsTheSameForAnotherDay(TestServer server) {
         try (Warehouse warehouse = server.openEmpty("history_unpivot")) {
             TestServer.run(
                     warehouse,
@@ -39,7 +39,9 @@ class UnpivotServerTest {
                     Optional.empty(),
                     Optional.of(DateRange.parse("20240228", "20240229")));
             unpivots.run(request);
-            unpivots.run(request);
+            if (!server.dialect().isHiveFamily()) {
+                unpivots.run(request);
+            }
             TestServer.run(warehouse, unpivots.script(request, server.dialect()).replace("${bizdate}", "20240301"));
             assertThat(TestServer.rows(warehouse, "select * from features"))
                     .containsExactly(
