@@ -21,6 +21,7 @@ final class EmbeddedCatalog implements Catalog {
     private Map<TableName, StoredTable> temporariesAtBegin = Map.of();
     private CatalogReader.@Nullable Contents contents;
     private long version;
+    private long versionAtBegin;
     private boolean changed;
 
     EmbeddedCatalog(EmbeddedWarehouse session, AtomicLong sharedVersion) {
@@ -127,10 +128,15 @@ final class EmbeddedCatalog implements Catalog {
 
     void begun() {
         temporariesAtBegin = Map.copyOf(temporaries);
+        versionAtBegin = sharedVersion.get();
     }
 
+    /** What was read inside a transaction lacks the DDL that other sessions committed meanwhile. */
     void committed() {
-        if (changed && sharedVersion.getAndIncrement() == version) {
+        long before = changed ? sharedVersion.getAndIncrement() : sharedVersion.get();
+        if (before != versionAtBegin || before != version) {
+            contents = null;
+        } else if (changed) {
             version++;
         }
         changed = false;

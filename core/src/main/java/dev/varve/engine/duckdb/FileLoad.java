@@ -1,7 +1,5 @@
 package dev.varve.engine.duckdb;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.varve.bind.TableSchema;
 import dev.varve.syntax.tree.PartitionValue;
 import dev.varve.syntax.tree.TableRef;
@@ -23,9 +21,7 @@ public record FileLoad(Path file, TableRef table, List<PartitionValue> partition
      * @param nullText what stands for NULL when it is not quoted
      * @param skip the number of lines above the header
      */
-    public record Csv(Charset encoding, Optional<String> delimiter, String nullText, int skip) {
-        public static final Csv DEFAULT = new Csv(UTF_8, Optional.empty(), "", 0);
-    }
+    public record Csv(Charset encoding, Optional<String> delimiter, String nullText, int skip) {}
 
     /** @param unfilled the table's columns that the file lacks, which are NULL in the new rows */
     public record Result(TableSchema table, boolean created, long rows, List<String> unfilled) {}

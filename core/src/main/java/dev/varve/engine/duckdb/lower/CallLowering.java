@@ -97,7 +97,10 @@ record CallLowering(Lowering context, Expr.Call call, DataType result, String su
 
     Value fromTable(List<Value> arguments) {
         Parameters parameters = new Parameters(context, arguments, result, call.span());
-        List<Translations.Form> forms = Translations.forms(call.name());
+        // Without a window, Spark takes first_value and last_value for the aggregates first and last.
+        boolean isEnd = call.name().equals("first_value") || call.name().equals("last_value");
+        List<Translations.Form> forms =
+                Translations.forms(isEnd && !isWindowed() ? call.name().replace("_value", "") : call.name());
         for (Translations.Form form : forms) {
             Optional<List<Value>> fitted = form.holdsIn(context.dialect()) ? parameters.fit(form) : Optional.empty();
             if (fitted.isPresent() && result != UNKNOWN) {
@@ -161,9 +164,13 @@ record CallLowering(Lowering context, Expr.Call call, DataType result, String su
         Expr.Call.Modifiers modifiers = call.modifiers();
         int open = parts[0].indexOf('(') + 1;
         String inside = parts[0].substring(open, parts[0].length() - 1);
+        boolean skipsNulls = modifiers.ignoreNulls() && isWindowed();
         List<String> filters = new ArrayList<>();
         if (parts.length > 1) {
             filters.add(context.template().paste(parts[1], arguments));
+        }
+        if (modifiers.ignoreNulls() && !skipsNulls) {
+            filters.add(arguments.get(0).sql() + " IS NOT NULL");
         }
         if (modifiers.filter() != null) {
             filters.add(context.condition(modifiers.filter()));
@@ -172,9 +179,13 @@ record CallLowering(Lowering context, Expr.Call call, DataType result, String su
                 + (modifiers.distinct() && !inside.startsWith("DISTINCT") ? "DISTINCT " : "")
                 + context.template().paste(inside, arguments)
                 + new Ordering(context).orderBy(modifiers.order())
-                + (modifiers.ignoreNulls() ? " IGNORE NULLS)" : ")")
+                + (skipsNulls ? " IGNORE NULLS)" : ")")
                 + (filters.isEmpty() ? "" : " FILTER (WHERE " + String.join(" AND ", filters) + ")")
                 + suffix;
+    }
+
+    private boolean isWindowed() {
+        return suffix.startsWith(" OVER");
     }
 
     private Value typed(String sql) {

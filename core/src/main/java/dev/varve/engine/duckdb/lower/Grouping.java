@@ -3,18 +3,21 @@ package dev.varve.engine.duckdb.lower;
 import static dev.varve.syntax.tree.DataType.Scalar.BIGINT;
 
 import dev.varve.bind.Field;
+import dev.varve.bind.Functions;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Span;
 import dev.varve.source.VarveException;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.GroupBy;
 import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Walk;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The GROUP BY clause of the innermost block. */
@@ -49,6 +52,34 @@ record Grouping(Lowering context) {
                 .map(key -> Ordering.key(key(key, select)))
                 .collect(Collectors.joining(", "));
         return " GROUP BY " + (groupBy.all() ? "ALL" : keys.isEmpty() ? "()" : keys);
+    }
+
+    /** In {@code sum(n) as n ... having n > 1} the name cannot be the table's column, which is no key: it is the alias. */
+    String having(Query.Select select) {
+        if (select.having() == null) {
+            return "";
+        }
+        Set<String> keys = new HashSet<>();
+        for (Expr key :
+                select.groupBy() == null ? List.<Expr>of() : select.groupBy().keys()) {
+            Walk.local(key, Expr.Column.class)
+                    .forEach(column -> keys.add(column.last().key()));
+        }
+        Walk.visit(select.having(), node -> {
+            if (node instanceof Expr.Column column
+                    && column.parts().size() == 1
+                    && !keys.contains(column.last().key())) {
+                select.items().stream()
+                        .filter(item -> item.aliases().size() == 1
+                                && item.aliases()
+                                        .get(0)
+                                        .key()
+                                        .equals(column.last().key()))
+                        .forEach(item -> context.redirect(column, item.expr()));
+            }
+            return !(node instanceof Query || (node instanceof Expr.Call call && Functions.isAggregate(call)));
+        });
+        return context.clause("HAVING", select.having());
     }
 
     private Value key(Expr key, Query.Select select) {

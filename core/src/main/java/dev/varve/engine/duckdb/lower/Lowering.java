@@ -38,6 +38,7 @@ public final class Lowering {
     private final Casts casts;
     private final Map<Field, Value> fields = new IdentityHashMap<>();
     private final Map<Query.With.Cte, String> ctes = new IdentityHashMap<>();
+    private final Map<Expr, Expr> redirected = new IdentityHashMap<>();
     private int aliases;
     private Query.@Nullable Select block;
     private @Nullable GroupingSets groupingSets;
@@ -90,7 +91,8 @@ public final class Lowering {
         return "SELECT " + String.join(", ", columns) + " FROM " + rows.from();
     }
 
-    public Value value(Expr expr) {
+    public Value value(Expr written) {
+        Expr expr = redirected.getOrDefault(written, written);
         GroupingSets sets = groupingSets;
         if (sets != null && blanksKeys) {
             Value plain = ungrouped(expr);
@@ -156,6 +158,11 @@ public final class Lowering {
     Value call(String name, List<Value> arguments, DataType result, Span place) {
         return new CallLowering(this, new Expr.Call(place, name, List.of(), Expr.Call.Modifiers.NONE), result, "")
                 .fromTable(arguments);
+    }
+
+    /** From here on this mention of a name stands for another expression. */
+    void redirect(Expr.Column mention, Expr meant) {
+        redirected.put(mention, meant);
     }
 
     /** From here on the field is spelled this way. */

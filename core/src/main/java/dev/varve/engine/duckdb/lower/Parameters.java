@@ -2,7 +2,6 @@ package dev.varve.engine.duckdb.lower;
 
 import static dev.varve.syntax.tree.DataType.Scalar.BIGINT;
 import static dev.varve.syntax.tree.DataType.Scalar.BINARY;
-import static dev.varve.syntax.tree.DataType.Scalar.DATE;
 import static dev.varve.syntax.tree.DataType.Scalar.INTERVAL;
 import static dev.varve.syntax.tree.DataType.Scalar.STRING;
 import static dev.varve.syntax.tree.DataType.Scalar.VOID;
@@ -57,7 +56,7 @@ record Parameters(Lowering context, List<Value> arguments, DataType result, Span
             case "is:number" -> only(value, type.isNumber());
             case "is:text" -> only(value, type.isText());
             case "is:binary" -> only(value, type == BINARY);
-            case "is:date" -> only(value, type == DATE);
+
             case "is:temporal" -> only(value, type.isTemporal());
             case "is:interval" -> only(value, type == INTERVAL);
             case "is:natural" ->

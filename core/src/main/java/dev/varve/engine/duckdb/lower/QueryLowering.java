@@ -48,7 +48,7 @@ record QueryLowering(Lowering context) implements Query.Visitor<String> {
                 + (from.isEmpty() ? "" : " FROM " + String.join(" CROSS JOIN ", from))
                 + where
                 + groupBy
-                + context.clause("HAVING", node.having())
+                + new Grouping(context).having(node)
                 + context.clause("QUALIFY", node.qualify());
     }
 
