@@ -15,6 +15,7 @@ import dev.varve.source.Diagnostic;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -269,13 +270,19 @@ final class Ripple {
         return grew;
     }
 
-    /** A table that each run replaces must end as the last date leaves it. */
+    /** A table that each run replaces must end as the last date leaves it, unless only its own script looks at it. */
     private boolean markLastRuns() {
+        Set<Access> seen = new HashSet<>();
+        loop.links().stream()
+                .filter(Link::feeds)
+                .forEach(link -> seen.add(link.writer().access()));
         boolean grew = false;
         for (Job job : loop.order()) {
             Marks own = marks(job);
             for (Touch touch : own.touches) {
-                if (touch.scratch() && !job.isWorkingTable(touch.access()) && !own.runs.isEmpty()) {
+                if (touch.scratch()
+                        && (!job.isWorkingTable(touch.access()) || seen.contains(touch.access()))
+                        && !own.runs.isEmpty()) {
                     grew |= own.mark(job.dates().size() - 1, "restores", touch.access());
                 }
             }

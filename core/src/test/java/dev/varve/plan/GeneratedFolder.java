@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 
 /** A random warehouse over one source table, and a model of it that knows nothing of SQL. */
 final class GeneratedFolder {
@@ -61,6 +62,15 @@ final class GeneratedFolder {
     /** In an order in which they can run on one date. Their file names are in no such order. */
     List<Job> jobs() {
         return jobs;
+    }
+
+    /** Without a snapshot that only its own file reads, which is scratch and ends as any date left it. */
+    List<String> results() {
+        return IntStream.range(0, jobs.size())
+                .filter(i -> jobs.get(i).output() != Output.SNAPSHOT
+                        || !jobs.get(i + 1).file().equals(jobs.get(i).file()))
+                .mapToObj(i -> jobs.get(i).table())
+                .toList();
     }
 
     String ddl() {

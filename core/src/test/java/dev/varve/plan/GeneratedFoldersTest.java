@@ -75,7 +75,7 @@ class GeneratedFoldersTest {
     @Test
     @Tag("long")
     void manyBackfillsEqualAFullRebuild() throws IOException {
-        compare(3, Integer.getInteger("varve.folders", 100));
+        compare(Integer.getInteger("varve.seed", 3), Integer.getInteger("varve.folders", 100));
     }
 
     private void compare(int firstSeed, int endSeed) throws IOException {
@@ -158,8 +158,8 @@ class GeneratedFoldersTest {
 
     private static List<String> tables(Warehouse warehouse, GeneratedFolder folder) {
         List<String> rows = new ArrayList<>();
-        for (GeneratedFolder.Job job : folder.jobs()) {
-            rows.addAll(TestServer.rows(warehouse, "select '" + job.table() + "', t.* from " + job.table() + " t"));
+        for (String table : folder.results()) {
+            rows.addAll(TestServer.rows(warehouse, "select '" + table + "', t.* from " + table + " t"));
         }
         return rows;
     }
