@@ -23,9 +23,10 @@ final class TypeText {
                     .map(member -> dialect.quoteName(member.name()) + " " + of(member.type(), dialect))
                     .collect(Collectors.joining(", ", "struct(", ")"));
         }
-        if (!(type instanceof DataType.Scalar scalar)) {
-            return type.toString();
-        }
+        return type instanceof DataType.Scalar scalar ? scalar(scalar, dialect) : type.toString();
+    }
+
+    private static String scalar(DataType.Scalar scalar, Dialect dialect) {
         boolean postgres = dialect == Dialect.POSTGRES;
         return switch (scalar) {
             case STRING -> dialect == Dialect.MYSQL ? "text" : "varchar";
