@@ -71,6 +71,7 @@ public final class JavaFunctions implements DuckDBScalarFunction {
             case "move_zone" -> Calendars.moveZone(in.time(0), in.text(1), in.text(2));
             case "next_day" -> Calendars.nextDay(LocalDate.parse(in.text(0)), in.text(1));
             case "months_between" -> Calendars.monthsBetween(in.time(0), in.time(1));
+            case "hash" -> String.valueOf(Hashes.of(in.text(0), in.text(1), in.dialect(2)));
             case "rlike" -> Regexes.matches(in.text(0), in.text(1), in.dialect(2));
             case "regexp_extract" -> Regexes.extract(in.text(0), in.text(1), in.integer(2), in.dialect(3));
             case "regexp_extract_all" -> Regexes.extractAll(in.text(0), in.text(1), in.integer(2));
