@@ -7,6 +7,8 @@ import dev.varve.bind.TableSchema;
 import dev.varve.engine.EngineException;
 import dev.varve.engine.EngineException.Fault;
 import dev.varve.engine.RowFilter;
+import dev.varve.engine.RowReader;
+import dev.varve.engine.Warehouse;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.Span;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -42,6 +45,10 @@ abstract class MetastoreWarehouse extends ServerWarehouse {
     private @Nullable Catalog recent;
     private long recentSince;
     private volatile boolean stopping;
+
+    /** Absent while this is the only session. */
+    private final AtomicReference<TableTurns> turns = new AtomicReference<>();
+
     private volatile @Nullable Object writeUnderWay;
 
     MetastoreWarehouse(Link link, Dialect dialect) {
@@ -172,7 +179,25 @@ abstract class MetastoreWarehouse extends ServerWarehouse {
     }
 
     final OptionalLong executeAsItIs(Statement statement) {
-        return super.execute(statement);
+        return inTurn(statement, () -> super.execute(statement));
+    }
+
+    @Override
+    public <T> T query(Statement statement, RowReader<T> reader) {
+        return inTurn(statement, () -> super.query(statement, reader));
+    }
+
+    @Override
+    public Warehouse newSession() {
+        MetastoreWarehouse sibling = (MetastoreWarehouse) super.newSession();
+        turns.compareAndSet(null, new TableTurns());
+        sibling.turns.set(turns.get());
+        return sibling;
+    }
+
+    private <T> T inTurn(Statement statement, Supplier<T> work) {
+        TableTurns shared = turns.get();
+        return shared == null ? work.get() : shared.around(this, statement, work);
     }
 
     @Override

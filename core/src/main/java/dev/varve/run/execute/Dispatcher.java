@@ -62,10 +62,21 @@ public final class Dispatcher {
             return new Job(lane, unit, privately, unit.footprints(shared));
         }
 
+        /** Private tables are made in the likeness of the real ones, which must not be dropped meanwhile. */
+        private boolean copiesTablesOf(Job other) {
+            return privately
+                    && other.shared.stream()
+                            .filter(theirs -> theirs.kind() == Footprint.Kind.DROP)
+                            .anyMatch(drop -> unit.accesses().stream()
+                                    .anyMatch(mine -> mine.table().equals(drop.table())));
+        }
+
         /** Two appends to the same rows collide too: a count could not tell which of them landed. */
         boolean collidesWith(Job other) {
             return unit.hasBarrier()
                     || other.unit.hasBarrier()
+                    || copiesTablesOf(other)
+                    || other.copiesTablesOf(this)
                     || shared.stream()
                             .anyMatch(mine -> other.shared.stream()
                                     .anyMatch(theirs -> mine.table().equals(theirs.table())

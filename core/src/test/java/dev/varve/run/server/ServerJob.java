@@ -27,10 +27,15 @@ record ServerJob(Path folder, String script, DateRange range) {
     private static final Duration PAUSE = Duration.ofMillis(20);
 
     Summary run(String url, Selection selection) {
+        return run(url, selection, 1);
+    }
+
+    Summary run(String url, Selection selection, int jobs) {
         try (Warehouse warehouse = TestServer.open(url)) {
             Ledger ledger = Ledger.of(
                     warehouse, url, Map.of("VARVE_HOME", folder.resolve("home").toString()));
-            return new Backfill(warehouse, ledger, RunOptions.of().withPause(PAUSE), RunListener.SILENT)
+            return new Backfill(
+                            warehouse, ledger, RunOptions.of().withPause(PAUSE).withJobs(jobs), RunListener.SILENT)
                     .run(scripts(warehouse), range, selection);
         }
     }

@@ -1,0 +1,57 @@
+package dev.varve.engine.server;
+
+import dev.varve.bind.Catalog;
+import dev.varve.bind.Session;
+import dev.varve.bind.TableName;
+import dev.varve.engine.Warehouse;
+import dev.varve.footprint.Access;
+import dev.varve.footprint.BoundStatement;
+import dev.varve.syntax.tree.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
+
+/**
+ * Makes the sessions of one warehouse take turns at a table's folder. Spark's writes to a table share one temporary folder
+ * there, whatever their partitions, and the first to finish removes it. Hive's readers fail on a writer's passing files.
+ */
+final class TableTurns {
+    private final Map<TableName, ReadWriteLock> tables = new ConcurrentHashMap<>();
+
+    /** Locks are taken in the order of the tables' names, so no two statements wait for each other. */
+    <T> T around(Warehouse server, Statement statement, Supplier<T> work) {
+        Map<TableName, Boolean> alone = new TreeMap<>();
+        Session session = new Session(Catalog.EMPTY, server.dialect(), server.database());
+        for (Access access :
+                BoundStatement.of(List.of(statement), session).get(0).accesses()) {
+            alone.merge(
+                    access.table(),
+                    access.kind().writes() && !keepsToItsPartition(server, statement),
+                    Boolean::logicalOr);
+        }
+        List<Lock> locks = new ArrayList<>();
+        alone.forEach((table, exclusive) -> {
+            ReadWriteLock both = tables.computeIfAbsent(table, unused -> new ReentrantReadWriteLock(true));
+            locks.add(exclusive ? both.writeLock() : both.readLock());
+        });
+        locks.forEach(Lock::lock);
+        try {
+            return work.get();
+        } finally {
+            locks.forEach(Lock::unlock);
+        }
+    }
+
+    private static boolean keepsToItsPartition(Warehouse server, Statement statement) {
+        return server.kind() != Warehouse.Kind.SPARK
+                && statement instanceof Statement.Insert insert
+                && !insert.partition().isEmpty()
+                && insert.partition().stream().allMatch(entry -> entry.value() != null);
+    }
+}
