@@ -2,14 +2,17 @@ package dev.varve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.varve.source.Diagnostic;
+import dev.varve.source.UsageException;
 import dev.varve.template.FolderSettings;
+import dev.varve.template.Settings;
 import dev.varve.template.SettingsFile;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import picocli.CommandLine.Model.PositionalParamSpec;
+import java.util.stream.Stream;
 import picocli.CommandLine.ParseResult;
 
 /** The options, such as {@code --db}, that a call leaves out and {@code varve.toml} supplies. */
@@ -28,7 +31,10 @@ final class FolderDefaults {
             return open;
         }
         Charset encoding = call.matchedOptionValue("--encoding", UTF_8);
-        Optional<SettingsFile> file = new FolderSettings(encoding).fileFor(firstPath(call));
+        List<Path> paths = paths(call);
+        Settings anywhere = Settings.DEFAULT.withEncoding(encoding);
+        Settings reading = call.hasMatchedOption("-g") ? anywhere.confinedTo(paths) : anywhere;
+        Optional<SettingsFile> file = new FolderSettings(reading).fileFor(paths.isEmpty() ? Path.of("") : paths.get(0));
         List<String> options = new ArrayList<>();
         for (String name : open) {
             file.flatMap(found -> found.option(name)).ifPresent(value -> {
@@ -38,20 +44,28 @@ final class FolderDefaults {
                     terminal.err().println("--" + name + " is the server named in " + folder.resolve("varve.toml"));
                 }
                 boolean isPath = !server && (name.equals("db") || name.equals("schema"));
+                if (isPath && !reading.mayRead(folder.resolve(value))) {
+                    throw new UsageException(Diagnostic.error(
+                                    "usage",
+                                    folder.resolve("varve.toml") + " names " + value
+                                            + ", which is not within the given paths")
+                            .help("-g reads nothing else, so name it with --" + name));
+                }
                 options.add("--" + name + "=" + (isPath ? folder.resolve(value) : value));
             });
         }
         return options;
     }
 
-    private static Path firstPath(ParseResult call) {
-        for (PositionalParamSpec argument : call.matchedPositionals()) {
-            // A command's scripts are a list of paths; a single path is a data file, which may lie anywhere.
-            Object value = argument.getValue();
-            if (value instanceof List<?> values && !values.isEmpty() && values.get(0) instanceof Path path) {
-                return path;
-            }
-        }
-        return Path.of("");
+    private static List<Path> paths(ParseResult call) {
+        // A command's scripts are a list of paths; a single path is a data file, which may lie anywhere.
+        return call.matchedArgs().stream()
+                .filter(argument -> argument.isPositional() || argument.equals(call.matchedOption("-f")))
+                .distinct()
+                .flatMap(argument ->
+                        argument.<Object>getValue() instanceof List<?> values ? values.stream() : Stream.empty())
+                .filter(Path.class::isInstance)
+                .map(Path.class::cast)
+                .toList();
     }
 }

@@ -19,6 +19,7 @@ import dev.varve.syntax.parse.ParsedScript;
 import dev.varve.template.DialectNames;
 import dev.varve.template.Scripts;
 import dev.varve.template.Settings;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -209,11 +210,13 @@ final class LineageCommand implements Callable<Integer> {
     }
 
     private void serve(Settings settings) {
-        Scripts.Loaded loaded = input.isGiven()
-                ? input.load(settings.confinedTo(input.named()), terminal)
-                : new Scripts.Loaded(List.of(), List.of());
+        List<Path> given = new ArrayList<>(input.named());
+        given.addAll(schema.files());
+        Settings confined = settings.confinedTo(given);
+        Scripts.Loaded loaded =
+                input.isGiven() ? input.load(confined, terminal) : new Scripts.Loaded(List.of(), List.of());
         try (SchemaOptions open = schema.with(login)) {
-            Catalog catalog = catalog(open, settings);
+            Catalog catalog = catalog(open, confined);
             viewer.serve(
                     ReportCommand.title(input.named()),
                     loaded,

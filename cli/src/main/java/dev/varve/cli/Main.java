@@ -6,11 +6,11 @@ import dev.varve.source.DeepStack;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.UsageException;
 import dev.varve.source.VarveException;
-import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,14 +36,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     static final String VERSION = "varve 0.1.0";
 
+    /** What a shell reports for a tool that SIGPIPE ended. */
+    private static final int READER_LEFT = 141;
+
     private Main() {}
 
     public static void main(String[] arguments) throws InterruptedException {
         Thread headStart = HeadStart.begin(arguments);
         // Otherwise picocli searches every jar for Groovy.
         System.setProperty("picocli.disable.closures", "true");
-        PrintStream out = new PrintStream(
-                new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16), false, UTF_8);
+        PrintStream out = new StandardOutput(new FileOutputStream(FileDescriptor.out));
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
         int code = run(new Terminal(System.in, out, err, System.getenv()), arguments);
         headStart.join();
@@ -53,6 +55,9 @@ public final class Main {
     static int run(Terminal terminal, String... arguments) {
         int code = DeepStack.call(() -> execute(terminal, arguments));
         if (terminal.out().checkError() && code == 0) {
+            if (terminal.out() instanceof StandardOutput out && out.readerLeft()) {
+                return READER_LEFT;
+            }
             terminal.err().println(Diagnostic.error("file", "cannot write standard output: it is full or closed"));
             return 1;
         }
@@ -98,7 +103,7 @@ public final class Main {
             return report(wrongCall(e), terminal);
         } catch (ExecutionException e) {
             return report(Objects.requireNonNullElse(e.getCause(), e), terminal);
-        } catch (VarveException | OutOfMemoryError | StackOverflowError e) {
+        } catch (VarveException | InvalidPathException | OutOfMemoryError | StackOverflowError e) {
             return report(e, terminal);
         }
     }
@@ -125,9 +130,15 @@ public final class Main {
     }
 
     private static int report(Throwable failure, Terminal terminal) {
+        if (failure instanceof Output.ReaderLeft) {
+            return READER_LEFT;
+        }
         terminal.out().flush();
         if (failure instanceof VarveException) {
             terminal.err().println(failure.getMessage());
+        } else if (failure instanceof InvalidPathException path) {
+            terminal.err()
+                    .println(Diagnostic.error("file", "`" + path.getInput() + "` is not a path: " + path.getReason()));
         } else if (failure instanceof OutOfMemoryError) {
             long megabytes = Runtime.getRuntime().maxMemory() >> 20;
             terminal.err()

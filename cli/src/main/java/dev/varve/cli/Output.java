@@ -96,6 +96,9 @@ final class Output extends OutputStream {
         try {
             target.write(buffer, 0, used);
             used = 0;
+            if (target instanceof StandardOutput standard && standard.readerLeft()) {
+                throw new ReaderLeft();
+            }
             if (target instanceof PrintStream printer && printer.checkError()) {
                 throw new IOException("it is full or closed");
             }
@@ -109,5 +112,10 @@ final class Output extends OutputStream {
                 ? "no such folder"
                 : cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
         return new VarveException(Diagnostic.error("file", "cannot write " + name + ": " + why), cause);
+    }
+
+    /** Ends a command whose output nobody reads any more. */
+    static final class ReaderLeft extends RuntimeException {
+        private static final long serialVersionUID = 1;
     }
 }

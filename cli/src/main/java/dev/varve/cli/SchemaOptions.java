@@ -37,6 +37,13 @@ final class SchemaOptions implements AutoCloseable {
         return !places.isEmpty();
     }
 
+    List<Path> files() {
+        return places.stream()
+                .filter(place -> !place.startsWith("jdbc:"))
+                .map(Path::of)
+                .toList();
+    }
+
     /** What {@code --schema} names, and then what the scripts themselves create. */
     Catalog catalog(List<ParsedScript> scripts, Settings settings, Terminal terminal) {
         return Catalogs.withDeclared(given(settings, terminal), scripts, TableName.DEFAULT_DATABASE);

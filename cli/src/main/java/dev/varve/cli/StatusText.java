@@ -1,8 +1,9 @@
 package dev.varve.cli;
 
-import dev.varve.run.Words;
+import dev.varve.run.Listing;
 import dev.varve.run.status.Calendar;
 import dev.varve.run.status.Status;
+import dev.varve.source.Words;
 import dev.varve.template.RunDate;
 import java.io.File;
 import java.io.PrintStream;
@@ -76,7 +77,7 @@ record StatusText(PrintStream out) {
         lines.subList(Math.max(0, lines.size() - LINES_SHOWN), lines.size()).forEach(out::println);
         for (Calendar.State gap : List.of(Calendar.State.MISSING, Calendar.State.FAILED)) {
             if (!calendar.dates(gap).isEmpty()) {
-                out.println("  " + gap + ": " + Words.dates(calendar.dates(gap)));
+                out.println("  " + gap + ": " + Listing.dates(calendar.dates(gap)));
             }
         }
     }

@@ -1,9 +1,10 @@
 package dev.varve.cli;
 
+import dev.varve.run.Listing;
 import dev.varve.run.Summary;
-import dev.varve.run.Words;
 import dev.varve.source.Cells;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,10 +70,10 @@ final class SummaryText {
             parts.add(account.kept().size() + " already there");
         }
         if (!account.failed().isEmpty()) {
-            parts.add(account.failed().size() + " failed (" + Words.dates(account.failed()) + ")");
+            parts.add(account.failed().size() + " failed (" + Listing.dates(account.failed()) + ")");
         }
         if (!account.notRun().isEmpty()) {
-            parts.add(account.notRun().size() + " not run (" + Words.dates(account.notRun()) + ")");
+            parts.add(account.notRun().size() + " not run (" + Listing.dates(account.notRun()) + ")");
         }
         return parts;
     }

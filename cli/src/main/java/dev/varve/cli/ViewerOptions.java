@@ -21,7 +21,8 @@ final class ViewerOptions {
 
     @Option(
             names = {"-g", "--graph-visualization"},
-            description = "Serve the page of `varve report` on this machine, with a box in which to paste SQL.")
+            description = "Serve the page of `varve report` on this machine, with a box in which to paste SQL. Reads no"
+                    + " file outside the given paths, not even a varve.toml above them.")
     private boolean wanted;
 
     @Option(

@@ -54,4 +54,30 @@ class MainTest {
     void theCommandsThatTrainTheQuickStartAllWork(@TempDir Path folder) throws IOException {
         assertThat(Training.run(folder)).isEmpty();
     }
+
+    @Test
+    void aReaderThatLeavesEndsTheCommandSilently(@TempDir Path folder) throws IOException, InterruptedException {
+        Path script = Files.writeString(folder.resolve("a.sql"), "select '${bizdate}';\n".repeat(100));
+        String java = ProcessHandle.current().info().command().orElseThrow();
+        Process render = new ProcessBuilder(
+                        java,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "render",
+                        script.toString(),
+                        "--from",
+                        "2020-01-01",
+                        "--to",
+                        "2024-01-01")
+                .start();
+        render.getInputStream().close();
+        assertThat(render.errorReader().lines()).noneMatch(line -> line.contains("error"));
+        assertThat(render.waitFor()).isEqualTo(141);
+    }
+
+    @Test
+    void aNameThatCannotBeAPathIsNoFaultOfOurs() {
+        assertThat(varve("lineage", "-e", "select 1", "--schema", "a\0b").err()).contains("is not a path");
+    }
 }

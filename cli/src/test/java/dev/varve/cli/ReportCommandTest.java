@@ -4,9 +4,12 @@ import static dev.varve.cli.Invocation.varve;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.template.Scripts;
+import dev.varve.template.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,5 +70,25 @@ class ReportCommandTest {
                 .content(UTF_8)
                 .contains("select password_hash from t", "select kept from u")
                 .doesNotContain("hunter");
+    }
+
+    @Test
+    void servesNothingFromOutsideTheGivenPaths() throws IOException {
+        Path jobs = Files.createDirectory(folder.resolve("jobs"));
+        Files.writeString(folder.resolve("varve.toml"), "not TOML");
+        Files.writeString(jobs.resolve("own.sql"), "select 1");
+        Files.createSymbolicLink(jobs.resolve("link.sql"), Files.writeString(folder.resolve("other.sql"), "select 2"));
+        Files.writeString(jobs.resolve("run.sh"), "hive -f link.sql");
+
+        Scripts.Loaded loaded = Scripts.loadReadable(List.of(jobs), Settings.DEFAULT.confinedTo(List.of(jobs)));
+
+        assertThat(loaded.scripts())
+                .hasSize(2)
+                .allMatch(script -> script.includes().isEmpty());
+        assertThat(loaded.unreadable()).singleElement().asString().contains("link.sql", "outside the given paths");
+        // The port is refused only after all files are read.
+        assertThat(varve("lineage", "-g", "-f", jobs, "--port", 70_000).err()).contains("a port is a number");
+        Files.writeString(jobs.resolve("varve.toml"), "schema = '../other.sql'");
+        assertThat(varve("lineage", "-g", jobs, "--port", 70_000).err()).contains("not within the given paths");
     }
 }

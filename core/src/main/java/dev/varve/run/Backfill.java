@@ -26,6 +26,7 @@ import dev.varve.run.task.Progress;
 import dev.varve.run.task.Sessions;
 import dev.varve.run.task.Task;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Words;
 import dev.varve.template.DateRange;
 import dev.varve.template.RunDate;
 import dev.varve.template.Script;
@@ -76,7 +77,7 @@ public final class Backfill {
             listener.note(Diagnostic.note(
                     "undated",
                     "not run, for want of a date parameter: "
-                            + Words.some(
+                            + Listing.some(
                                     plan.skipped().stream().map(Script::name).toList())));
         }
         List<Task> steps = plan.steps().stream().map(Task::new).toList();

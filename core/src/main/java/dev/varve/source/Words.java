@@ -1,13 +1,12 @@
 package dev.varve.source;
 
-import java.util.Locale;
-
 /** English for messages. */
 public final class Words {
     private Words() {}
 
     /** "1 file", "1,200 files". */
     public static String count(long number, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+        // Not String.format, whose locale data takes a hundredth of a short run to load.
+        return Long.toString(number).replaceAll("\\B(?=(\\d{3})+$)", ",") + " " + noun + (number == 1 ? "" : "s");
     }
 }

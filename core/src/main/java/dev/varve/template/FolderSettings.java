@@ -1,6 +1,5 @@
 package dev.varve.template;
 
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -9,11 +8,12 @@ import java.util.Optional;
 
 /** Finds the {@code varve.toml} that applies to a script: the nearest one, in its folder or above. */
 public final class FolderSettings {
-    private final Charset encoding;
+    private final Settings reading;
     private final Map<Path, Optional<SettingsFile>> byFolder = new HashMap<>();
 
-    public FolderSettings(Charset encoding) {
-        this.encoding = encoding;
+    /** The settings say in which encoding, and from where, files may be read. */
+    public FolderSettings(Settings reading) {
+        this.reading = reading;
     }
 
     Settings of(Path script) {
@@ -31,8 +31,8 @@ public final class FolderSettings {
         Optional<SettingsFile> found = byFolder.get(folder);
         if (found == null) {
             Path file = folder.resolve("varve.toml");
-            found = Files.isRegularFile(file)
-                    ? Optional.of(SettingsFile.read(file, encoding))
+            found = Files.isRegularFile(file) && reading.mayRead(file)
+                    ? Optional.of(SettingsFile.read(file, reading.encoding()))
                     : Optional.ofNullable(folder.getParent()).flatMap(this::nearest);
             byFolder.put(folder, found);
         }

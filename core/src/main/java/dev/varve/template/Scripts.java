@@ -39,7 +39,7 @@ public final class Scripts {
 
     /** SQL that is in no file, such as that of {@code -e}. The working folder's {@code varve.toml} applies to it. */
     public static Script inline(SourceFile text, Settings settings) {
-        return Script.of(text, settings.over(new FolderSettings(settings.encoding()).of(Path.of(""))));
+        return Script.of(text, settings.over(new FolderSettings(settings).of(Path.of(""))));
     }
 
     /** As {@link #load}, but a file that cannot be read does not stop the rest. A path that is not there still does. */
@@ -47,8 +47,14 @@ public final class Scripts {
         List<Script> scripts = new ArrayList<>();
         List<Diagnostic> unreadable = new ArrayList<>();
         Set<Path> named = paths.stream().map(Path::normalize).collect(Collectors.toSet());
-        FolderSettings folders = new FolderSettings(settings.encoding());
+        FolderSettings folders = new FolderSettings(settings);
         for (Path path : ScriptFiles.find(paths, unreadable::add)) {
+            if (!named.contains(path) && !settings.mayRead(path)) {
+                unreadable.add(
+                        Diagnostic.error("file", path + " is not read: it links to a file outside the given paths")
+                                .help("name it as a path too"));
+                continue;
+            }
             Settings own = settings.over(folders.of(path));
             try {
                 SourceFile source = SourceReader.read(path, own.encoding());

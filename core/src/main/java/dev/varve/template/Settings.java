@@ -1,6 +1,7 @@
 package dev.varve.template;
 
 import dev.varve.source.Dialect;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -138,17 +139,26 @@ public final class Settings {
         return with(copy -> copy.delimiters = Optional.of(delimiters));
     }
 
-    /** A shell script may then pull in only files at or under these paths. */
+    /** Only files at or under these paths are then read, wherever a link, a shell script or a parent folder leads. */
     public Settings confinedTo(List<Path> paths) {
-        return with(copy -> copy.confines = List.copyOf(paths));
+        List<Path> real = paths.stream().flatMap(path -> real(path).stream()).toList();
+        return with(copy -> copy.confines = Optional.of(real));
     }
 
-    public boolean mayInclude(Path file) {
-        return values.confines.isEmpty()
-                || values.confines.stream()
-                        .anyMatch(path -> file.toAbsolutePath()
-                                .normalize()
-                                .startsWith(path.toAbsolutePath().normalize()));
+    public boolean mayRead(Path file) {
+        return values.confines
+                .map(roots -> real(file)
+                        .filter(place -> roots.stream().anyMatch(place::startsWith))
+                        .isPresent())
+                .orElse(true);
+    }
+
+    private static Optional<Path> real(Path path) {
+        try {
+            return Optional.of(path.toRealPath());
+        } catch (IOException e) {
+            return Optional.empty();
+        }
     }
 
     public Settings withStep(Step step) {
@@ -199,7 +209,7 @@ public final class Settings {
         Optional<Scheduler> scheduler = Optional.empty();
         Optional<Delimiters> delimiters = Optional.empty();
         Optional<Step> step = Optional.empty();
-        List<Path> confines = List.of();
+        Optional<List<Path>> confines = Optional.empty();
         DateSpelling spelling = DateSpelling.ISO;
 
         Values copy() {

@@ -8,13 +8,14 @@ import dev.varve.footprint.Box;
 import dev.varve.footprint.Footprint;
 import dev.varve.footprint.Interval;
 import dev.varve.footprint.Scale;
-import dev.varve.run.Words;
+import dev.varve.run.Listing;
 import dev.varve.run.probe.Census;
 import dev.varve.run.probe.Rehearsal;
 import dev.varve.run.probe.Results;
 import dev.varve.run.probe.Slice;
 import dev.varve.run.task.Task;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Words;
 import dev.varve.template.RunDate;
 import dev.varve.template.Script;
 import java.util.Collections;
@@ -172,7 +173,7 @@ final class ExpiredInput {
                 .orElse("it has no partitions");
         return Diagnostic.error(
                         "data-loss",
-                        write.table() + " holds " + Words.count(rows, "row") + " for " + Words.dates(dates)
+                        write.table() + " holds " + Words.count(rows, "row") + " for " + Listing.dates(dates)
                                 + " that could not be computed again: the input in " + source + " is gone (" + oldest
                                 + ")")
                 .label(write.span(), "the new rows would differ")

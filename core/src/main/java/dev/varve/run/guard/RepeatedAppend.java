@@ -3,7 +3,7 @@ package dev.varve.run.guard;
 import dev.varve.footprint.Access;
 import dev.varve.footprint.BoundStatement;
 import dev.varve.footprint.Footprint;
-import dev.varve.run.Words;
+import dev.varve.run.Listing;
 import dev.varve.run.probe.Census;
 import dev.varve.run.probe.Clearance;
 import dev.varve.run.probe.Rehearsal;
@@ -12,6 +12,7 @@ import dev.varve.run.probe.Slice;
 import dev.varve.run.task.Replay;
 import dev.varve.run.task.Task;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Words;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Node;
 import dev.varve.syntax.tree.Query;
@@ -149,7 +150,7 @@ record RepeatedAppend(Inspection run, Clearance clearance) {
         }
         return Optional.of(Diagnostic.error(
                         "already-appended",
-                        write.table() + " already holds " + Words.count(rows, "row") + " for " + Words.dates(held))
+                        write.table() + " already holds " + Words.count(rows, "row") + " for " + Listing.dates(held))
                 .label(write.span(), "this would add them again")
                 .help("--replace deletes those rows first; --missing runs only the other dates")
                 .help("if they are another script's rows, --append-again adds to them"));

@@ -32,7 +32,7 @@ final class Includes {
     Optional<SourceFile> read(String written) {
         try {
             Optional<Path> found = READABLE.matcher(written).matches()
-                    ? find(Path.of(written).normalize()).filter(settings::mayInclude)
+                    ? find(Path.of(written).normalize()).filter(settings::mayRead)
                     : Optional.empty();
             found.ifPresent(path -> read.add(path.toAbsolutePath().normalize()));
             return found.map(path -> SourceReader.read(path, settings.encoding()));

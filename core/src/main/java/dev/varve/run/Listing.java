@@ -5,16 +5,11 @@ import dev.varve.template.Step;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Counts and dates, as messages word them. */
-public final class Words {
+/** Dates and names, as messages list them. */
+public final class Listing {
     private static final int SHOWN = 6;
 
-    private Words() {}
-
-    public static String count(long number, String noun) {
-        // Not String.format, whose locale data takes a hundredth of a short run to load.
-        return Long.toString(number).replaceAll("\\B(?=(\\d{3})+$)", ",") + " " + noun + (number == 1 ? "" : "s");
-    }
+    private Listing() {}
 
     /** Ascending dates, with consecutive days run together. */
     public static String dates(List<RunDate> dates) {
