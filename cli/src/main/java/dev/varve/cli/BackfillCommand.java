@@ -148,7 +148,7 @@ final class BackfillCommand implements Callable<Integer> {
             Backfill backfill = new Backfill(warehouse, ledger, options, progress);
             return Interrupt.during(terminal, backfill::cancel, () -> {
                 Summary summary = backfill.run(loaded, range, selection);
-                progress.close();
+                progress.clear();
                 SummaryText.print(terminal, summary, json);
                 return summary.outcome() == Summary.Outcome.FINISHED ? 0 : 1;
             });

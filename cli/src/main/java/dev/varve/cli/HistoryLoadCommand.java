@@ -83,7 +83,10 @@ final class HistoryLoadCommand implements Callable<Integer> {
         }
         List<LocalDate> days = HistoryText.days(dates.range());
         if (dryRun) {
-            return options.using(terminal, Warehouses::openToRead, (history, dialect) -> preview(history, options.request(dialect), days));
+            return options.using(
+                    terminal,
+                    Warehouses::openToRead,
+                    (history, dialect) -> preview(history, options.request(dialect), days));
         }
         boolean json = format.isJson();
         return options.using(terminal, Warehouses::open, (history, dialect) -> {
@@ -93,7 +96,8 @@ final class HistoryLoadCommand implements Callable<Integer> {
     }
 
     private int preview(History history, HistoryRequest request, List<LocalDate> days) {
-        Outcome outcome = history.preview(request, days, permits(), rows -> new RowOutput(terminal, new ResultText(rows)).print(format.format()));
+        Outcome outcome = history.preview(
+                request, days, permits(), rows -> new RowOutput(terminal, new ResultText(rows)).print(format.format()));
         if (outcome.changes().isEmpty() && format.format() == FormatOption.Format.JSON) {
             Json.print(terminal, new RowOutput.Result(List.of(), row -> {}));
         }
@@ -109,11 +113,16 @@ final class HistoryLoadCommand implements Callable<Integer> {
             return options.using(
                     terminal,
                     Warehouses::openToRead,
-                    (history, dialect) -> HistoryText.printScript(terminal, history.script(options.request(dialect), dialect, example), json));
+                    (history, dialect) -> HistoryText.printScript(
+                            terminal, history.script(options.request(dialect), dialect, example), json));
         }
         Dialect dialect = options.dialect(Dialect.HIVE);
         try (SchemaOptions open = schema) {
-            String script = History.script(open.given(Settings.DEFAULT.withDialect(dialect), terminal), options.request(dialect), dialect, example);
+            String script = History.script(
+                    open.given(Settings.DEFAULT.withDialect(dialect), terminal),
+                    options.request(dialect),
+                    dialect,
+                    example);
             return HistoryText.printScript(terminal, script, json);
         }
     }

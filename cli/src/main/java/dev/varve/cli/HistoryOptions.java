@@ -134,8 +134,10 @@ final class HistoryOptions {
 
     /** What was not typed of the source is as the last load recorded it, unless another source is named. */
     HistoryRequest request(Dialect written, History history) {
-        boolean adjusted = source != null || feed != null || sourceDate != null || deletedWhen != null || !orderBy.isEmpty();
-        return request(written, adjusted ? history.recordedSource(table, Optional.ofNullable(source)) : Optional.empty());
+        boolean adjusted =
+                source != null || feed != null || sourceDate != null || deletedWhen != null || !orderBy.isEmpty();
+        return request(
+                written, adjusted ? history.recordedSource(table, Optional.ofNullable(source)) : Optional.empty());
     }
 
     private HistoryRequest request(Dialect written, Optional<Source> recorded) {
@@ -146,7 +148,9 @@ final class HistoryOptions {
                 feed == null ? known.feed() : feed,
                 ColumnNames.one(sourceDate).or(known::date),
                 orderBy.isEmpty() ? known.orderBy() : ColumnNames.of(orderBy),
-                Optional.ofNullable(deletedWhen).map(text -> new Condition(text, written)).or(known::deletedWhen),
+                Optional.ofNullable(deletedWhen)
+                        .map(text -> new Condition(text, written))
+                        .or(known::deletedWhen),
                 ignore.isEmpty() ? known.ignore() : ColumnNames.of(ignore)));
         Layout layout = new Layout(
                 ColumnNames.one(start),

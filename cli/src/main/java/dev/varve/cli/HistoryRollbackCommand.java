@@ -50,7 +50,8 @@ final class HistoryRollbackCommand implements Callable<Integer> {
         LocalDate day = DateRange.parse(to, to).from().date();
         Set<Permit> permits = allowLoss ? Set.of(Permit.LOSS) : Set.of();
         return options.using(terminal, Warehouses::open, (history, dialect) -> {
-            HistoryText.print(terminal, history.rollback(options.request(dialect, history), day, permits), "undone", json);
+            HistoryText.print(
+                    terminal, history.rollback(options.request(dialect, history), day, permits), "undone", json);
             return 0;
         });
     }

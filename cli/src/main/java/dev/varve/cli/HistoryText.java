@@ -1,11 +1,11 @@
 package dev.varve.cli;
 
-import dev.varve.source.Words;
 import dev.varve.history.Change;
 import dev.varve.run.history.Outcome;
 import dev.varve.run.history.Verdict;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.UsageException;
+import dev.varve.source.Words;
 import dev.varve.template.DateRange;
 import dev.varve.template.RunDate;
 import dev.varve.template.Step;
@@ -27,7 +27,8 @@ final class HistoryText {
 
     static List<LocalDate> days(DateRange range) {
         if (range.step() == Step.HOUR) {
-            throw new UsageException(Diagnostic.error("usage", "this command works in whole days, so --step cannot be hour"));
+            throw new UsageException(
+                    Diagnostic.error("usage", "this command works in whole days, so --step cannot be hour"));
         }
         return range.dates().stream().map(RunDate::date).toList();
     }

@@ -56,7 +56,12 @@ class ProgressDisplay implements RunListener, AutoCloseable {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        clear();
+    }
+
+    /** Takes the bar off the screen, so that something else can be printed. */
+    void clear() {}
 
     private static final class Bar extends ProgressDisplay {
         /** Fits the narrowest usual terminal. Asking for the real width would start a subprocess. */
@@ -103,7 +108,7 @@ class ProgressDisplay implements RunListener, AutoCloseable {
         }
 
         @Override
-        public synchronized void close() {
+        synchronized void clear() {
             if (bar != null) {
                 bar.close();
                 bar = null;

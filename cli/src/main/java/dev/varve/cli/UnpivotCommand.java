@@ -1,6 +1,5 @@
 package dev.varve.cli;
 
-import dev.varve.source.Words;
 import dev.varve.engine.ConnectionSettings;
 import dev.varve.engine.Warehouse;
 import dev.varve.engine.Warehouses;
@@ -8,6 +7,7 @@ import dev.varve.run.history.UnpivotRequest;
 import dev.varve.run.history.Unpivots;
 import dev.varve.run.journal.Ledger;
 import dev.varve.source.Dialect;
+import dev.varve.source.Words;
 import dev.varve.template.DialectNames;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,13 +46,23 @@ final class UnpivotCommand implements Callable<Integer> {
     @Option(names = "--columns", paramLabel = "COLUMNS", description = "The features. Default: all other columns.")
     private List<String> columns = new ArrayList<>();
 
-    @Option(names = "--into", required = true, paramLabel = "TABLE", description = "The long table. It is created if need be.")
+    @Option(
+            names = "--into",
+            required = true,
+            paramLabel = "TABLE",
+            description = "The long table. It is created if need be.")
     private String into = "";
 
-    @Option(names = "--name-column", paramLabel = "COLUMN", description = "Default: feat_name, or the long table's own.")
+    @Option(
+            names = "--name-column",
+            paramLabel = "COLUMN",
+            description = "Default: feat_name, or the long table's own.")
     private @Nullable String nameColumn;
 
-    @Option(names = "--value-column", paramLabel = "COLUMN", description = "Default: feat_value, or the long table's own.")
+    @Option(
+            names = "--value-column",
+            paramLabel = "COLUMN",
+            description = "Default: feat_value, or the long table's own.")
     private @Nullable String valueColumn;
 
     @Option(
@@ -99,9 +109,11 @@ final class UnpivotCommand implements Callable<Integer> {
         Optional<Dialect> named = Optional.ofNullable(dialect).map(DialectNames::parse);
         ConnectionSettings settings = database.settings(terminal, print ? Optional.empty() : named);
         try (Warehouse warehouse = print ? Warehouses.openToRead(settings) : Warehouses.open(settings)) {
-            Unpivots unpivots = new Unpivots(warehouse, Ledger.of(warehouse, settings.location(), terminal.environment()));
+            Unpivots unpivots =
+                    new Unpivots(warehouse, Ledger.of(warehouse, settings.location(), terminal.environment()));
             if (print) {
-                return HistoryText.printScript(terminal, unpivots.script(request, named.orElse(warehouse.dialect())), json);
+                return HistoryText.printScript(
+                        terminal, unpivots.script(request, named.orElse(warehouse.dialect())), json);
             }
             report(Interrupt.during(terminal, warehouse::cancel, () -> unpivots.run(request)), json);
             return 0;
@@ -120,6 +132,8 @@ final class UnpivotCommand implements Callable<Integer> {
                         result.table(),
                         Words.count(result.features().size(), "feature"),
                         result.days().isEmpty() ? "" : " for " + HistoryText.span(result.days()),
-                        result.rows().map(rows -> "; " + Words.count(rows, "row") + " written").orElse(""));
+                        result.rows()
+                                .map(rows -> "; " + Words.count(rows, "row") + " written")
+                                .orElse(""));
     }
 }

@@ -32,9 +32,13 @@ class HistoryCommandTest {
     Stream<DynamicTest> sessions() throws IOException, URISyntaxException {
         List<DynamicTest> tests = new ArrayList<>();
         for (String file : List.of("load", "guards", "verify", "rollback", "unpivot")) {
-            String text = Files.readString(Path.of(getClass().getResource("/history/" + file + ".txt").toURI()));
-            Pattern.compile("(?m)^== ").splitAsStream(text).filter(each -> !each.isBlank()).forEach(each ->
-                    tests.add(DynamicTest.dynamicTest(file + ": " + each.lines().findFirst().orElseThrow(), () -> play(each))));
+            String text = Files.readString(
+                    Path.of(getClass().getResource("/history/" + file + ".txt").toURI()));
+            Pattern.compile("(?m)^== ")
+                    .splitAsStream(text)
+                    .filter(each -> !each.isBlank())
+                    .forEach(each -> tests.add(DynamicTest.dynamicTest(
+                            file + ": " + each.lines().findFirst().orElseThrow(), () -> play(each))));
         }
         return tests.stream();
     }
@@ -42,23 +46,30 @@ class HistoryCommandTest {
     private void play(String session) throws IOException {
         Path home = Files.createTempDirectory(folder, "case");
         Path printed = home.resolve("printed.sql");
-        for (String step : Pattern.compile("(?m)^(?=[$>] )").splitAsStream(session).skip(1).toList()) {
+        for (String step :
+                Pattern.compile("(?m)^(?=[$>] )").splitAsStream(session).skip(1).toList()) {
             List<String> lines = step.replaceAll("\n  +", " ").lines().toList();
             String typed = lines.get(0).substring(2);
-            List<Object> arguments = new ArrayList<>(step.startsWith(">")
-                    ? List.of("sql", "--format", "csv", "-e", typed)
-                    : WORD.matcher(typed)
-                            .results()
-                            .map(word -> word.group(1) != null ? word.group(1) : word.group().replace("PRINTED", printed.toString()))
-                            .toList());
+            List<Object> arguments = new ArrayList<>(
+                    step.startsWith(">")
+                            ? List.of("sql", "--format", "csv", "-e", typed)
+                            : WORD.matcher(typed)
+                                    .results()
+                                    .map(word -> word.group(1) != null
+                                            ? word.group(1)
+                                            : word.group().replace("PRINTED", printed.toString()))
+                                    .toList());
             arguments.addAll(List.of("--db", home.resolve("w.duckdb")));
             Invocation call = varve(arguments.toArray());
             String said = call.out() + call.err();
-            int code = after("exit ", lines).stream().mapToInt(Integer::parseInt).sum();
+            int code =
+                    after("exit ", lines).stream().mapToInt(Integer::parseInt).sum();
             assertThat(call.code()).as("%s%n%s", typed, said).isEqualTo(code);
             after("~ ", lines).forEach(text -> assertThat(said).as(typed).contains(text));
             if (!after("| ", lines).isEmpty()) {
-                assertThat(call.out().lines().skip(1)).as(typed).containsExactlyInAnyOrderElementsOf(after("| ", lines));
+                assertThat(call.out().lines().skip(1))
+                        .as(typed)
+                        .containsExactlyInAnyOrderElementsOf(after("| ", lines));
             }
             if (typed.contains("--print")) {
                 Files.writeString(printed, call.out());
@@ -67,7 +78,10 @@ class HistoryCommandTest {
     }
 
     private static List<String> after(String mark, List<String> lines) {
-        return lines.stream().filter(line -> line.startsWith(mark)).map(line -> line.substring(mark.length())).toList();
+        return lines.stream()
+                .filter(line -> line.startsWith(mark))
+                .map(line -> line.substring(mark.length()))
+                .toList();
     }
 
     @Test
@@ -78,8 +92,13 @@ class HistoryCommandTest {
         String load = "history load dm_channel_acct --source ods_data --feed snapshot"
                 + " --key cust_no,channel_account,channel_type --track acct_status --on 2020-01-17 --db";
         for (int run = 0; run < 2; run++) {
-            assertThat(varve(Stream.concat(Stream.of(load.split(" ")), Stream.of(db)).toArray()).code()).isZero();
-            assertThat(varve("sql", "-e", "select * from dm_channel_acct", "--format", "csv", "--db", db).out().lines())
+            assertThat(varve(Stream.concat(Stream.of(load.split(" ")), Stream.of(db))
+                                    .toArray())
+                            .code())
+                    .isZero();
+            assertThat(varve("sql", "-e", "select * from dm_channel_acct", "--format", "csv", "--db", db)
+                            .out()
+                            .lines())
                     .containsExactlyInAnyOrderElementsOf(Files.readAllLines(post.resolve("expected.csv")));
         }
     }

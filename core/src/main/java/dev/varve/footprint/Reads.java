@@ -115,10 +115,7 @@ final class Reads implements Pushdown.Listener {
                 inside,
                 views,
                 new Access.Site(
-                        site.statement(),
-                        view.database(),
-                        site.dialect(),
-                        name -> TableName.of(name, view.database())),
+                        site.statement(), view.database(), site.dialect(), name -> TableName.of(name, view.database())),
                 accesses,
                 deeper,
                 storedView == null && view.stored() ? table.name().span() : storedView);

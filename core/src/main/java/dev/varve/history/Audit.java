@@ -43,7 +43,8 @@ public record Audit(SqlText sql, HistoryTable table) {
                 table.flag()
                         .map(flag -> unless(flag.column().name(), flag.write(sql, "varve_until"), Flaw.WRONG_FLAG))
                         .orElse(""),
-                table.keys().stream().map(key -> sql.name(key) + " is null").collect(Collectors.joining(" or ")), neighbours.haveSameValues());
+                table.keys().stream().map(key -> sql.name(key) + " is null").collect(Collectors.joining(" or ")),
+                neighbours.haveSameValues());
         return sampled(read(odd).and("varve_chained", chained), judged);
     }
 
@@ -96,7 +97,8 @@ public record Audit(SqlText sql, HistoryTable table) {
                   count(case when varve_previous_until = %1$s and not (%2$s) then 1 end),
                   count(case when varve_previous_until = %1$s and %2$s then 1 end),
                   count(case when varve_until = varve_since then 1 end)
-                from varve_joints""".formatted(sql.plusDays("varve_since", -1), neighbours.haveSameValues()));
+                from varve_joints""".formatted(
+                        sql.plusDays("varve_since", -1), neighbours.haveSameValues()));
     }
 
     /** The keys whose version on one of the days is not what the source says on that day. */
@@ -122,10 +124,10 @@ public record Audit(SqlText sql, HistoryTable table) {
                 from varve_paired
                 where varve_side = 1 and varve_deleted = 0 and (varve_previous_side is null or not (%s))
                   or varve_deleted = 1 and varve_previous_side = 0%s""".formatted(
-                keys(),
-                sql.dateToIso("varve_since"),
-                neighbours.haveSameValues(),
-                source.feed() == Feed.SNAPSHOT ? "\n  or varve_side = 0 and varve_next_side is null" : "");
+                        keys(),
+                        sql.dateToIso("varve_since"),
+                        neighbours.haveSameValues(),
+                        source.feed() == Feed.SNAPSHOT ? "\n  or varve_side = 0 and varve_next_side is null" : "");
         return sampled(read(odd).and("varve_sides", sides).and("varve_paired", paired), judged);
     }
 

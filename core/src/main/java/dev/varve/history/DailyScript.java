@@ -119,7 +119,8 @@ public record DailyScript(SqlText sql, HistoryTable table, Extract source, DayFo
         List<String> statements = new ArrayList<>();
         if (sql.dialect().isHiveFamily()) {
             statements.add("drop table if exists " + stagedDays());
-            statements.add("create table %s%s as\n%s".formatted(stagedDays(), sql.storage(), calendar(stored).then(REPLAYED)));
+            statements.add("create table %s%s as\n%s"
+                    .formatted(stagedDays(), sql.storage(), calendar(stored).then(REPLAYED)));
         }
         statements.addAll(changes(stored).stage());
         if (sql.dialect().isHiveFamily()) {
@@ -135,8 +136,12 @@ public record DailyScript(SqlText sql, HistoryTable table, Extract source, DayFo
     private Changes changes(String stored) {
         boolean staged = sql.dialect().isHiveFamily();
         With days = staged ? With.NOTHING : calendar(stored).and("varve_replayed", REPLAYED);
-        String observed = "select s.*, coalesce(d.varve_next, %s) as varve_until\nfrom %s s\njoin %s d on s.varve_since = d.varve_day"
-                .formatted(sql.forever(), SqlText.subquery(source.rowsFrom(sql, table, today())), staged ? stagedDays() : "varve_replayed");
+        String observed =
+                "select s.*, coalesce(d.varve_next, %s) as varve_until\nfrom %s s\njoin %s d on s.varve_since = d.varve_day"
+                        .formatted(
+                                sql.forever(),
+                                SqlText.subquery(source.rowsFrom(sql, table, today())),
+                                staged ? stagedDays() : "varve_replayed");
         With timeline = new Timeline(sql, table, source, today()).changes(Optional.of(stored), observed);
         return Changes.definedBy(sql, table, days.and(timeline));
     }

@@ -13,7 +13,8 @@ record Neighbours(SqlText sql, List<Column> compared, String window) {
     /** Items to follow others in a select list: the previous row's values. */
     String previousValues() {
         return IntStream.range(0, compared.size())
-                .mapToObj(i -> ",\n  lag(%s) over (%s) as varve_previous_%d".formatted(sql.name(compared.get(i)), window, i + 1))
+                .mapToObj(i -> ",\n  lag(%s) over (%s) as varve_previous_%d"
+                        .formatted(sql.name(compared.get(i)), window, i + 1))
                 .collect(Collectors.joining());
     }
 

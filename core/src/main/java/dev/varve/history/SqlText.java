@@ -35,7 +35,9 @@ public record SqlText(Dialect dialect) {
         boolean inMain = dialect == Dialect.DUCKDB
                 && table.parts().size() == 2
                 && table.parts().get(0).key().equals("default");
-        return inMain ? "main." + part.apply(table.last()) : table.parts().stream().map(part).collect(Collectors.joining("."));
+        return inMain
+                ? "main." + part.apply(table.last())
+                : table.parts().stream().map(part).collect(Collectors.joining("."));
     }
 
     String names(List<Column> columns) {

@@ -76,18 +76,21 @@ record Timeline(SqlText sql, HistoryTable table, Extract source, Day first) {
                 from varve_compared
                 where varve_previous_deleted is null or varve_previous_deleted <> varve_deleted%s%s
                   or varve_deleted = 0 and not (%s)""".formatted(
-                columns(),
-                snapshot ? "varve_previous_until" : "varve_since",
-                order,
-                snapshot ? "\n  or varve_previous_until < varve_since" : "",
-                source.orderBy().isEmpty() ? "\n  or varve_previous_until > varve_since" : "",
-                neighbours.haveSameValues());
+                        columns(),
+                        snapshot ? "varve_previous_until" : "varve_since",
+                        order,
+                        snapshot ? "\n  or varve_previous_until < varve_since" : "",
+                        source.orderBy().isEmpty() ? "\n  or varve_previous_until > varve_since" : "",
+                        neighbours.haveSameValues());
         String versions = """
                 select %s, varve_since, coalesce(varve_next, %s) as varve_until,
                   case when varve_previous_until > varve_since then 1 else 0 end as varve_twice
                 from varve_openings
                 where varve_deleted = 0 or varve_previous_until > varve_since""".formatted(columns(), snapshot ? "varve_last_until" : sql.forever());
-        return With.NOTHING.and("varve_compared", compared).and("varve_openings", openings).and("varve_versions", versions);
+        return With.NOTHING
+                .and("varve_compared", compared)
+                .and("varve_openings", openings)
+                .and("varve_versions", versions);
     }
 
     private String allNew() {

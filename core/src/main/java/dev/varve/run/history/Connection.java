@@ -7,9 +7,9 @@ import dev.varve.bind.TableSchema.Column;
 import dev.varve.engine.RowReader;
 import dev.varve.engine.Warehouse;
 import dev.varve.engine.duckdb.EmbeddedWarehouse;
-import dev.varve.source.Dialect;
 import dev.varve.history.SqlText;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
 import dev.varve.source.SourceFile;
 import dev.varve.source.VarveException;
 import dev.varve.syntax.parse.Parser;
@@ -85,15 +85,15 @@ record Connection(Warehouse warehouse, Optional<EmbeddedWarehouse> direct, Optio
         if (declared.isPresent()) {
             return List.of();
         }
-        return query(query, RowReader.TEXT).stream()
-                .map(Row::new)
-                .toList();
+        return query(query, RowReader.TEXT).stream().map(Row::new).toList();
     }
 
     TableRef ref(String typed) {
         TableRef written = Parser.tableName(new SourceFile("table name", typed), warehouse.dialect());
         // DuckDB's own SQL does not follow a USE that was made in another dialect.
-        return direct.isPresent() && !warehouse.database().matches("default|main") ? name(written).ref() : written;
+        return direct.isPresent() && !warehouse.database().matches("default|main")
+                ? name(written).ref()
+                : written;
     }
 
     TableName name(TableRef table) {
@@ -122,9 +122,8 @@ record Connection(Warehouse warehouse, Optional<EmbeddedWarehouse> direct, Optio
 
     TableSchema require(TableRef table) {
         return find(table).orElseThrow(() -> {
-            List<String> known = catalog().tables().stream()
-                    .map(TableName::toString)
-                    .toList();
+            List<String> known =
+                    catalog().tables().stream().map(TableName::toString).toList();
             return new VarveException(Diagnostic.error("unknown-table", "there is no table " + name(table))
                     .suggest(name(table).toString(), known));
         });

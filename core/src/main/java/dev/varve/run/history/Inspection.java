@@ -1,6 +1,5 @@
 package dev.varve.run.history;
 
-import dev.varve.source.Words;
 import dev.varve.bind.TableSchema;
 import dev.varve.bind.TableSchema.Column;
 import dev.varve.history.Audit;
@@ -15,6 +14,7 @@ import dev.varve.history.Interval;
 import dev.varve.history.OpenEnd;
 import dev.varve.run.history.HistoryRequest.Layout;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Words;
 import dev.varve.syntax.tree.TableRef;
 import java.util.ArrayList;
 import java.util.List;

@@ -16,10 +16,13 @@ final class Printed {
     static String script(Subject subject, Dialect dialect, Optional<String> example) {
         Optional<DayFormat> typed = example.flatMap(day -> DayFormat.shownBy(DataType.Scalar.STRING, day));
         Extract found = subject.source().orElseThrow();
-        Extract source = typed.map(spelling -> spelledIfEmpty(subject.connection(), found, spelling)).orElse(found);
+        Extract source = typed.map(spelling -> spelledIfEmpty(subject.connection(), found, spelling))
+                .orElse(found);
         String stored = source.date().orElse(subject.table().start()).format().separator();
-        DayFormat spelling = typed.orElseGet(() -> new DayFormat(DataType.Scalar.STRING, stored.isEmpty() ? "" : "-", ""));
-        boolean merges = !dialect.isHiveFamily() || (dialect == subject.connection().sql().dialect() && new Writer(subject).merges());
+        DayFormat spelling =
+                typed.orElseGet(() -> new DayFormat(DataType.Scalar.STRING, stored.isEmpty() ? "" : "-", ""));
+        boolean merges = !dialect.isHiveFamily()
+                || (dialect == subject.connection().sql().dialect() && new Writer(subject).merges());
         return new DailyScript(new SqlText(dialect), subject.table(), source, spelling).text(subject.exists(), merges);
     }
 
@@ -28,8 +31,11 @@ final class Printed {
         return source.date()
                 .flatMap(date -> source.schema().column(date.name()))
                 .filter(column -> column.type().isText())
-                .filter(column -> new Sources(connection).shownFormat(source.name(), column).isEmpty())
-                .map(column -> source.datedBy(new DayColumn(column.name(), new DayFormat(column.type(), spelling.separator(), ""))))
+                .filter(column -> new Sources(connection)
+                        .shownFormat(source.name(), column)
+                        .isEmpty())
+                .map(column -> source.datedBy(
+                        new DayColumn(column.name(), new DayFormat(column.type(), spelling.separator(), ""))))
                 .orElse(source);
     }
 }

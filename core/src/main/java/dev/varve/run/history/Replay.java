@@ -1,12 +1,12 @@
 package dev.varve.run.history;
 
-import dev.varve.source.Words;
 import dev.varve.history.Days;
 import dev.varve.history.Extract;
 import dev.varve.history.Feed;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.UsageException;
 import dev.varve.source.VarveException;
+import dev.varve.source.Words;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.List;

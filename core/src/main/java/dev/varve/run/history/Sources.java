@@ -44,9 +44,12 @@ record Sources(Connection connection) {
 
     /** On the embedded warehouse the condition keeps the meaning that it has in the dialect it was written in. */
     private Optional<String> marked(TableRef table, Source source, Optional<Expr> deleted) {
-        Optional<Dialect> written = source.deletedWhen().map(HistoryRequest.Condition::dialect).filter(Dialect::isHiveFamily);
-        return connection.direct().flatMap(session -> written.map(dialect -> session.translate(
-                Extract.marking(connection.name(table).ref(), deleted.orElseThrow()), dialect)));
+        Optional<Dialect> written =
+                source.deletedWhen().map(HistoryRequest.Condition::dialect).filter(Dialect::isHiveFamily);
+        return connection
+                .direct()
+                .flatMap(session -> written.map(dialect -> session.translate(
+                        Extract.marking(connection.name(table).ref(), deleted.orElseThrow()), dialect)));
     }
 
     /** The columns that say how to read a change log, and that a table need not keep. */

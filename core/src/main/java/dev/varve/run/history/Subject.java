@@ -84,7 +84,8 @@ record Subject(
         boolean same = memory.flatMap(recorded -> recorded.settings().source())
                 .flatMap(before -> source.map(now -> now.date().isPresent()
                         && now.feed() == before.feed()
-                        && connection.isSameTable(before.table(), request.source().orElseThrow().table())))
+                        && connection.isSameTable(
+                                before.table(), request.source().orElseThrow().table())))
                 .orElse(false);
         return same ? new TreeSet<>(memory.orElseThrow().fromSource()) : new TreeSet<>();
     }

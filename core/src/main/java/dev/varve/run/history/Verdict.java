@@ -1,11 +1,11 @@
 package dev.varve.run.history;
 
-import dev.varve.source.Words;
 import dev.varve.history.Days;
 import dev.varve.history.Extract;
 import dev.varve.history.Flaw;
 import dev.varve.history.Interval;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Words;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,7 +35,8 @@ public record Verdict(
     }
 
     /** @param sourceNamed whether the user named the source, and so vouches that one without dates holds the last day */
-    static Verdict of(Subject subject, boolean sourceNamed, Optional<Collection<LocalDate>> range, List<Diagnostic> notes) {
+    static Verdict of(
+            Subject subject, boolean sourceNamed, Optional<Collection<LocalDate>> range, List<Diagnostic> notes) {
         Calendar calendar = subject.calendar();
         Map<Flaw, Finding> found = new TreeMap<>();
         subject.find(subject.audit().flaws(calendar.odd()))
@@ -48,10 +49,13 @@ public record Verdict(
                     .forEach((code, finding) -> found.put(Flaw.parse(code), finding));
         }
         List<Diagnostic> problems = new ArrayList<>();
-        boolean dayIsSure = sourceNamed || range.isPresent() || subject.source().flatMap(Extract::date).isPresent();
+        boolean dayIsSure = sourceNamed
+                || range.isPresent()
+                || subject.source().flatMap(Extract::date).isPresent();
         found.forEach((flaw, finding) -> problems.add(
                 flaw == Flaw.SOURCE_MISMATCH && !dayIsSure
-                        ? Diagnostic.warning(flaw.toString(), describe(flaw, finding).message())
+                        ? Diagnostic.warning(
+                                        flaw.toString(), describe(flaw, finding).message())
                                 .help("the source has no dates, and may hold another day than " + days.last())
                         : describe(flaw, finding)));
         problems.addAll(notes);

@@ -105,14 +105,16 @@ public final class Repairs {
             problems.add(edit.get().problem());
             attempt = parse(edit.get().apply(attempt.tokens()));
             if (guesses == 0) {
-                certain = Stream.concat(problems.stream(), attempt.error().stream()).toList();
+                certain = Stream.concat(problems.stream(), attempt.error().stream())
+                        .toList();
             }
         }
         return guesses == 0 ? new Repaired(attempt.statements(), problems) : unparsed(tokens, problems);
     }
 
     private Repaired unparsed(List<Token> tokens, List<Diagnostic> problems) {
-        Span span = file.span(tokens.get(0).start(), tokens.get(tokens.size() - 2).end());
+        Span span =
+                file.span(tokens.get(0).start(), tokens.get(tokens.size() - 2).end());
         return new Repaired(List.of(new Statement.Unparsed(span, problems.get(0))), problems);
     }
 
@@ -150,10 +152,8 @@ public final class Repairs {
         for (int i = at; i >= Math.max(0, at - 2); i--) {
             if (tokens.get(i).is(",")) {
                 Token next = tokens.get(i + 1);
-                boolean trailing = next.kind() == Token.Kind.END
-                        || next.is(")")
-                        || next.is(",")
-                        || Keywords.endsAList(next);
+                boolean trailing =
+                        next.kind() == Token.Kind.END || next.is(")") || next.is(",") || Keywords.endsAList(next);
                 edits.add(removal(tokens.get(i), i, trailing));
             }
         }

@@ -1,5 +1,4 @@
 package dev.varve.engine.server;
-import dev.varve.bind.TableName;
 
 import static dev.varve.TestServer.rows;
 import static dev.varve.TestServer.run;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.varve.CuttingProxy;
 import dev.varve.CuttingProxy.Moment;
 import dev.varve.TestServer;
+import dev.varve.bind.TableName;
 import dev.varve.engine.EngineException;
 import dev.varve.engine.EngineException.Fault;
 import dev.varve.engine.Warehouse;
@@ -80,7 +80,8 @@ class ReconnectTest {
                                 e -> assertThat(e.fault()).isEqualTo(Fault.UNKNOWN_OUTCOME))
                         .hasMessageContaining("the new rows are kept in reconnect.varve_");
             }
-            assertThat(direct.isHalfWritten(new TableName(DATABASE, "t"), (Statement.Insert) Parser.statement(doubling, direct.dialect())))
+            assertThat(direct.isHalfWritten(new TableName(DATABASE, "t"), (Statement.Insert)
+                            Parser.statement(doubling, direct.dialect())))
                     .isTrue();
 
             run(direct, doubling);

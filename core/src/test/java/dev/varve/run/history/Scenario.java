@@ -64,8 +64,9 @@ final class Scenario {
 
     String historyTable() {
         String end = "end_date " + shape.days().type;
-        String head = "create table hist (id int, region varchar(9), tier varchar(9), score int, note varchar(20), %sstart_date %s"
-                .formatted(shape.flag() ? "is_current int, " : "", shape.days().type);
+        String head =
+                "create table hist (id int, region varchar(9), tier varchar(9), score int, note varchar(20), %sstart_date %s"
+                        .formatted(shape.flag() ? "is_current int, " : "", shape.days().type);
         return switch (shape.partitioning()) {
             case NONE -> head + ", " + end + ")";
             case BY_END -> head + ") partitioned by (" + end + ")";
@@ -113,8 +114,12 @@ final class Scenario {
                         text(event.note()),
                         log ? event.seq() + (event.deleted() ? ", 'D', " : ", 'U', ") : "",
                         shape.sourceDays().literal(day)))));
-        run("drop table if exists src; create table src (id int, region varchar(9), tier varchar(9), score int, note varchar(20), %sdt %s); insert into src values %s"
-                .formatted(log ? "seq int, op varchar(1), " : "", shape.sourceDays().type, String.join(", ", rows)));
+        run(
+                "drop table if exists src; create table src (id int, region varchar(9), tier varchar(9), score int, note varchar(20), %sdt %s); insert into src values %s"
+                        .formatted(
+                                log ? "seq int, op varchar(1), " : "",
+                                shape.sourceDays().type,
+                                String.join(", ", rows)));
     }
 
     private String text(@Nullable String value) {
@@ -173,7 +178,9 @@ final class Scenario {
         days.keySet().retainAll(loaded);
         assertThat(rows())
                 .as("%s, in %s", when, shape)
-                .containsExactlyInAnyOrderElementsOf(Model.history(days, shape.feed()).stream().map(this::row).toList());
+                .containsExactlyInAnyOrderElementsOf(Model.history(days, shape.feed()).stream()
+                        .map(this::row)
+                        .toList());
     }
 
     List<String> rows() {
@@ -192,7 +199,8 @@ final class Scenario {
         String end = until == null
                 ? shape.openEnd().replace("NULL", "\\N")
                 : shape.days().spell(until.minusDays(shape.interval().daysToUntil()));
-        List<String> cells = Stream.of(values.key().id(), values.key().region(), values.tier(), values.score(), values.note())
+        List<String> cells = Stream.of(
+                        values.key().id(), values.key().region(), values.tier(), values.score(), values.note())
                 .map(value -> Objects.toString(value, "\\N"))
                 .collect(Collectors.toCollection(ArrayList::new));
         if (shape.flag()) {

@@ -7,7 +7,14 @@ import java.util.List;
 import java.util.Random;
 
 /** One of the ways in which history tables and their sources are built. */
-record Shape(Kind kind, Interval interval, Spelling days, String openEnd, boolean flag, Partitioning partitioning, Spelling sourceDays) {
+record Shape(
+        Kind kind,
+        Interval interval,
+        Spelling days,
+        String openEnd,
+        boolean flag,
+        Partitioning partitioning,
+        Spelling sourceDays) {
     enum Kind {
         SNAPSHOTS,
         INCREMENTS,
