@@ -19,3 +19,8 @@ insert overwrite table t partition (dt = '1', hr = '2') select explode(map(1, 2)
 == quiet: PostgreSQL fills in the rest [dialect=postgres]
 create table t (a int, b int);
 insert into t values (1);
+== the two sides of IN
+create table pairs (a int, b int);
+select 1 from pairs where a in (select a, b from pairs); -- ! column-count: 1 value with 2 columns
+select 1 from pairs where (a, b) in (select a from pairs); -- ! column-count
+select 1 from pairs where (a, b) in (select * from pairs) and a in (select * from elsewhere);

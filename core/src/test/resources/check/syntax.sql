@@ -33,3 +33,9 @@ select f(a b), -- ! syntax
 == quiet: a parameter that may hold any SQL
 ${statement};
 select a from t where a > 1 ${more_filters};
+== a statement that is cut short
+select a from; -- ! syntax: found
+select a from t where; -- ! syntax: found
+== a full-width semicolon is one error
+drop table t； -- ! syntax: full-width
+drop table u;

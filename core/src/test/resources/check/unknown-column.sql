@@ -24,3 +24,10 @@ select `(dt)?+.+` from t;
 create table t (d date);
 select dateadd(day, 1, d), timestampdiff(hour, d, d), _metadata.file_path, t.row__id from t;
 insert into t values (default);
+== what UPDATE and MERGE assign, and what USING compares
+create table t (id int, amount int);
+create table u (id int, tag string);
+update t set amont = 1; -- ! unknown-column: did you mean `amount`?
+merge into t using u on t.id = u.id when matched then update set tag = 1; -- ! unknown-column
+select 1 from t join u using (id, tag); -- ! unknown-column: no column `tag` in `t`
+select 1 from t join elsewhere using (amount);

@@ -79,4 +79,28 @@ class CheckCommandTest {
                 .map(problem -> problem.get("line").asInt())
                 .toList();
     }
+
+    @Test
+    void aFileThatIsSavedOddlyHasTheCauseNamed() throws IOException {
+        Path wide = Files.write(folder.resolve("a.sql"), "\uFEFFselect 1".getBytes("UTF-16LE"));
+        assertThat(varve("check", wide).out()).contains("--encoding UTF-16");
+        assertThat(varve("check", wide, "--encoding", "UTF-16").code()).isZero();
+        assertThat(varve("check", wide, "--encoding", "ansi").err()).contains("is no encoding");
+
+        Path script = Files.writeString(folder.resolve("b.sql"), "select b from d.t");
+        Path schema = Files.writeString(folder.resolve("s.json"), "{\"d.t\"：[\"a\"]}");
+        assertThat(varve("check", script, "--schema", schema).err()).contains("full-width");
+        Files.writeString(schema, "{\"`d`.`t`\": [\"a\"]}");
+        assertThat(varve("check", script, "--schema", schema).out()).contains("no column `b`");
+
+        Files.writeString(folder.resolve("varve.toml"), "params = 'x'");
+        assertThat(varve("check", script).err()).contains("takes names and values");
+    }
+
+    @Test
+    void everyOneOfManyUnknownColumnsIsReported() throws IOException {
+        Path script = Files.writeString(
+                folder.resolve("a.sql"), "select " + "amont, ".repeat(199) + "amont from (select 1 amount) t");
+        assertThat(varve("check", script).out()).contains("200 errors");
+    }
 }

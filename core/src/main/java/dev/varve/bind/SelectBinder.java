@@ -11,8 +11,10 @@ import dev.varve.syntax.tree.Walk;
 import dev.varve.syntax.tree.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +129,8 @@ final class SelectBinder {
             boolean struct = expr instanceof Expr.Star star
                     && !star.qualifier().isEmpty()
                     && from.star(star.qualifier()).isEmpty();
-            return struct ? members(item) : expanded(expansion.get(), item);
+            List<Field> fields = struct ? members(item) : expanded(expansion.get(), item);
+            return expr instanceof Expr.Star star ? replaced(fields, star.replacements(), scope) : fields;
         }
         DataType type = queries.bind(expr, scope);
         if (expr instanceof Expr.Call call && (item.aliases().size() > 1 || Functions.isGenerator(call))) {
@@ -144,6 +147,23 @@ final class SelectBinder {
         }
         Optional<Name> name = item.name();
         return List.of(new Field(name.isPresent() ? name.get().key() : nameOf(expr), type, origin, null).namedBy(item));
+    }
+
+    /** Each replacement takes its namesake's place, or stands beside the wildcard that hides that one. */
+    private List<Field> replaced(List<Field> fields, List<SelectItem> replacements, Scope scope) {
+        if (replacements.isEmpty()) {
+            return fields;
+        }
+        Map<String, Field> byName = new LinkedHashMap<>();
+        for (SelectItem replacement : replacements) {
+            resultsOf(replacement, scope).forEach(field -> byName.put(field.name(), field));
+        }
+        List<Field> replaced = new ArrayList<>();
+        for (Field field : fields) {
+            replaced.add(Objects.requireNonNullElse(byName.remove(field.name()), field));
+        }
+        replaced.addAll(byName.values());
+        return List.copyOf(replaced);
     }
 
     /** Spark and PostgreSQL call a cast column by the column's name; PostgreSQL calls a call by the function's. */

@@ -14,6 +14,8 @@ final class GeneratorInputs {
         int position = column.position();
         List<Expr> exact = switch (column.call().name()) {
             case "stack" -> stacked(arguments, position);
+            case "trans_array" ->
+                arguments.stream().skip(2L + position).limit(1).toList();
             case "explode", "explode_outer" -> every(2, position, argumentsOf("map", arguments));
             case "inline", "inline_outer" -> members(argumentsOf("array", arguments), position);
             default -> List.of();

@@ -59,6 +59,13 @@ public record Diagnostic(Severity severity, String code, String message, Span sp
                 .orElse(this);
     }
 
+    /** For an error from a reader of JSON or TOML, whose own words do not name this common cause. */
+    public Diagnostic noteFullWidth() {
+        return span.file().line(span.line()).matches(".*[“”‘’＝，：｛｝［］【】\u3000].*")
+                ? help("the line holds full-width punctuation; retype it in ASCII")
+                : this;
+    }
+
     public boolean isError() {
         return severity == Severity.ERROR;
     }

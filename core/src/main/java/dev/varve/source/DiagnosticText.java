@@ -25,16 +25,20 @@ final class DiagnosticText {
     }
 
     private static void appendExcerpt(StringBuilder out, Span span, String gutter, String label) {
-        String line = span.file().line(span.line()).replaceAll("\\p{Cntrl}", " ");
+        String line = span.file().line(span.line());
         int start = Math.min(span.start() - span.file().startOfLine(span.line()), line.length());
         int from = Math.max(0, start - CONTEXT);
         int to = Math.min(line.length(), start + CONTEXT);
         int end = Math.min(start + span.end() - span.start(), to);
-        String before = (from > 0 ? "..." : "") + line.substring(from, start);
-        out.append('\n').append(span.line()).append(" | ").append(before).append(line, start, to);
+        String before = (from > 0 ? "..." : "") + printable(line.substring(from, start));
+        out.append('\n').append(span.line()).append(" | ").append(before).append(printable(line.substring(start, to)));
         out.append(to < line.length() ? "..." : "");
         out.append('\n').append(gutter).append(" | ").append(" ".repeat(Cells.width(before)));
-        out.append("^".repeat(Math.max(1, Cells.width(line.substring(start, end)))));
+        out.append("^".repeat(Math.max(1, Cells.width(printable(line.substring(start, end))))));
         out.append(label.isEmpty() ? "" : " " + label);
+    }
+
+    private static String printable(String text) {
+        return text.replaceAll("\\p{Cntrl}", " ");
     }
 }

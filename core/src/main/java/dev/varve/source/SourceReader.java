@@ -32,11 +32,23 @@ public final class SourceReader {
                 throw new VarveException(Diagnostic.error(
                         "limit", name + " is larger than the limit of " + MAX_MEGABYTES + " MB for one file"));
             }
+            if (isWide(bytes) && !encoding.name().matches(".*UTF-(16|32).*")) {
+                throw new VarveException(
+                        Diagnostic.error("encoding", name + " seems to be UTF-16 text, not " + encoding)
+                                .help("save it as " + encoding + ", or use --encoding "
+                                        + (bytes[0] == 0 ? "UTF-16BE" : bytes[1] == 0 ? "UTF-16LE" : "UTF-16")));
+            }
             String text = encoding.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             return new SourceFile(name, text.startsWith("\uFEFF") ? text.substring(1) : text);
         } catch (IOException e) {
             throw failure(Path.of(name), encoding, e);
         }
+    }
+
+    /** What PowerShell's {@code >} and Notepad's "Unicode" write, for which the advice to try GBK would mislead. */
+    private static boolean isWide(byte[] bytes) {
+        return bytes.length > 1
+                && ((bytes[0] == 0) != (bytes[1] == 0) || (bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE));
     }
 
     public static VarveException failure(Path path, Charset encoding, IOException cause) {

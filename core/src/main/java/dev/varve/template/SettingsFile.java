@@ -133,6 +133,9 @@ public final class SettingsFile {
                 case "scheduler" -> settings.withScheduler(choice(Scheduler.values(), key, value));
                 case "scheduled_at" -> settings.withScheduledAt(LocalTime.parse(value));
                 case "step" -> settings.withStep(choice(Step.values(), key, value));
+                case "params" ->
+                    throw new VarveException(
+                            error("`params` takes names and values", key).help("write params = { app = \"shop\" }"));
                 default -> throw new VarveException(unknownKey(keys.get(0)));
             };
         } catch (IllegalArgumentException | DateTimeException e) {
@@ -192,9 +195,7 @@ public final class SettingsFile {
         if (line.toLowerCase(Locale.ROOT).contains("password")) {
             return error;
         }
-        return line.matches(".*[“”‘’＝，｛｝【】　].*")
-                ? error.at(source.span(at, at)).help("the line holds full-width punctuation; retype it in ASCII")
-                : error.at(source.span(at, at));
+        return error.at(source.span(at, at)).noteFullWidth();
     }
 
     private Diagnostic error(String message, String word) {

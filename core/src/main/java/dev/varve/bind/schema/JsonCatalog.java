@@ -112,13 +112,14 @@ final class JsonCatalog implements Catalog {
     }
 
     private static String key(JsonParser json) throws IOException {
-        return json.getText().strip().toLowerCase(Locale.ROOT);
+        return json.getText().replace("`", "").strip().toLowerCase(Locale.ROOT);
     }
 
     private VarveException problem(String message, JsonLocation place) {
         int at = (int) Math.max(0, Math.min(place.getCharOffset(), file.text().length()));
         return new VarveException(Diagnostic.error("schema", message)
                 .at(file.span(at, at))
+                .noteFullWidth()
                 .help("a schema reads {\"db.table\": [\"a\", \"b\"]}"));
     }
 }

@@ -7,6 +7,8 @@ import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.Span;
 import dev.varve.source.Words;
+import dev.varve.syntax.tree.DataType;
+import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.MergeClause;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Statement;
@@ -27,6 +29,7 @@ final class ColumnCount implements StatementCheck {
                         insert(statement),
                         merge(statement),
                         statement.all(Query.SetOperation.class).flatMap(union -> union(union, statement)),
+                        statement.all(Expr.InQuery.class).flatMap(in -> compared(in, statement)),
                         statement.all(Query.Values.class).flatMap(this::rows))
                 .flatMap(Function.identity());
     }
@@ -89,6 +92,23 @@ final class ColumnCount implements StatementCheck {
                     ? Stream.empty()
                     : Stream.of(uneven("branch of the " + union.operator(), width, first, branch.span()));
         });
+    }
+
+    private Stream<Diagnostic> compared(Expr.InQuery in, StatementFacts statement) {
+        int width = statement.resultNames(in.query()).size();
+        // Anything but a row or a column of a plain type may be a struct, which Spark compares member by member.
+        int values = in.value() instanceof Expr.Row row
+                ? row.items().size()
+                : statement.binding().typeOf(in.value()) instanceof DataType.Scalar type
+                                && type != DataType.Scalar.UNKNOWN
+                        ? 1
+                        : width;
+        return width == 0 || width == values
+                ? Stream.empty()
+                : Stream.of(
+                        error("IN compares " + Words.count(values, "value") + " with " + Words.count(width, "column"))
+                                .at(in.query().span())
+                                .help("select one column for each value"));
     }
 
     private Stream<Diagnostic> rows(Query.Values values) {

@@ -9,16 +9,23 @@ import dev.varve.check.facts.Project;
 import dev.varve.check.facts.StatementFacts;
 import dev.varve.check.facts.Target;
 import dev.varve.source.Diagnostic;
+import dev.varve.syntax.tree.Assignment;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.MergeClause;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.PartitionValue;
+import dev.varve.syntax.tree.Relation;
 import dev.varve.syntax.tree.Statement;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A column that is read or written, where every table that could hold it is known and none does. */
 final class UnknownColumn implements StatementCheck {
+    /** Each search for the likely name reads every column in reach, so only a statement's first slips get one. */
+    private static final int MOST_EXPLAINED = 50;
+
     @Override
     public String code() {
         return "unknown-column";
@@ -26,12 +33,17 @@ final class UnknownColumn implements StatementCheck {
 
     @Override
     public Stream<Diagnostic> inspect(StatementFacts statement, Project project) {
-        Stream<Diagnostic> read = statement
-                .columns()
-                .flatMap(column -> statement.binding().resolve(column) instanceof Resolution.Unknown unknown
-                                && !UnknownAlias.explains(column, unknown)
-                        ? Stream.of(unknown(column, unknown.visible()))
-                        : Stream.empty());
+        List<Diagnostic> read = new ArrayList<>();
+        for (Expr.Column column : Stream.concat(statement.columns(), assigned(statement.statement()))
+                .toList()) {
+            if (statement.binding().resolve(column) instanceof Resolution.Unknown unknown
+                    && !UnknownAlias.explains(column, unknown)) {
+                read.add(
+                        read.size() < MOST_EXPLAINED
+                                ? unknown(column, unknown.visible())
+                                : error("no column " + Wording.quote(column)).at(column.span()));
+            }
+        }
         Stream<Diagnostic> written = statement.target().flatMap(Target::schema).stream()
                 .flatMap(schema -> written(statement.statement())
                         .filter(name -> !name.text().contains("${")
@@ -42,7 +54,41 @@ final class UnknownColumn implements StatementCheck {
                                 schema.columns().stream()
                                         .map(TableSchema.Column::name)
                                         .toList())));
-        return Stream.concat(read, written);
+        return Stream.of(
+                        read.stream(),
+                        written,
+                        statement.all(Relation.Join.class).flatMap(join -> keys(join, statement)))
+                .flatMap(Function.identity());
+    }
+
+    private static Stream<Expr.Column> assigned(Statement statement) {
+        Stream<Assignment> assignments = Stream.empty();
+        if (statement instanceof Statement.Update update) {
+            assignments = update.assignments().stream();
+        } else if (statement instanceof Statement.Merge merge) {
+            assignments = merge.clauses().stream()
+                    .flatMap(clause -> clause instanceof MergeClause.Update update
+                            ? update.assignments().stream()
+                            : Stream.empty());
+        }
+        return assignments.map(Assignment::column).filter(column -> !StatementFacts.hasParameter(column));
+    }
+
+    private Stream<Diagnostic> keys(Relation.Join join, StatementFacts statement) {
+        return join.using().stream()
+                .filter(key -> !key.text().contains("${"))
+                .flatMap(key -> Stream.of(join.left(), join.right())
+                        .flatMap(side -> statement.binding().source(side).stream())
+                        .filter(side -> side.fields().stream()
+                                .noneMatch(field ->
+                                        field.isWildcard() || field.name().equals(key.key())))
+                        .limit(1)
+                        .map(side -> report(
+                                key,
+                                side.alias()
+                                        .map(alias -> " in `" + alias.text() + "`")
+                                        .orElse(""),
+                                columns(List.of(side)))));
     }
 
     private static Stream<Name> written(Statement statement) {

@@ -131,7 +131,7 @@ final class OperandParser {
             return parentheses(start);
         }
         if (in.accept("*")) {
-            return new StarParser(in).star(List.of(), start);
+            return new StarParser(in, queries).star(List.of(), start);
         }
         boolean marker = (in.is(":") && in.peek(1).kind() == Token.Kind.WORD)
                 || (in.is("$")
@@ -266,7 +266,7 @@ final class OperandParser {
             List<Name> dotted = new ArrayList<>(parts);
             while (in.accept(".")) {
                 if (in.accept("*")) {
-                    return new StarParser(in).star(List.copyOf(dotted), start);
+                    return new StarParser(in, queries).star(List.copyOf(dotted), start);
                 }
                 dotted.add(in.anyName());
             }

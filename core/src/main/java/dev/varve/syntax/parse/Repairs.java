@@ -67,7 +67,10 @@ public final class Repairs {
             Repaired part = repairs.repair(tokens);
             statements.addAll(part.statements());
             problems.addAll(part.problems());
-            if (piece.lacksSemicolon() && !(part.statements().get(0) instanceof Statement.Unparsed)) {
+            // A full-width semicolon has been reported as such.
+            if (piece.lacksSemicolon()
+                    && last.kind() != Token.Kind.INVALID
+                    && !(part.statements().get(0) instanceof Statement.Unparsed)) {
                 problems.add(
                         repairs.insertion(Token.Kind.SYMBOL, ";", last, 0, true).problem());
             }
@@ -163,11 +166,19 @@ public final class Repairs {
         for (int i = at; i >= Math.max(1, at - 1); i--) {
             edits.add(insertion(Token.Kind.SYMBOL, ",", tokens.get(i - 1), i, false));
         }
-        for (String word : List.of("end", "then", "by")) {
+        // Elsewhere END would pass for the name that is missing, as in `select a from`.
+        boolean inCase = count(tokens.subList(0, at), "case") > count(tokens.subList(0, at), "end")
+                && !before.is("else")
+                && !before.is("then");
+        for (String word : inCase ? List.of("end", "then", "by") : List.of("then", "by")) {
             edits.add(insertion(Token.Kind.WORD, word, before, at, false));
         }
         edits.add(found.is(")") ? removal(found, at, false) : insertion(Token.Kind.SYMBOL, ")", before, at, false));
         return edits;
+    }
+
+    private static long count(List<Token> tokens, String word) {
+        return tokens.stream().filter(token -> token.is(word)).count();
     }
 
     private List<Edit> respellings(Attempt failed) {

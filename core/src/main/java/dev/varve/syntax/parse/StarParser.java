@@ -3,13 +3,12 @@ package dev.varve.syntax.parse;
 import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.SelectItem;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** What may follow a star: the columns to leave out, replace or rename. */
-record StarParser(Cursor in) {
-    private static final Set<String> STAR_CHANGES = Keywords.words("replace rename");
+record StarParser(Cursor in, QueryParser queries) {
 
     Expr star(List<Name> qualifier, int start) {
         List<Name> except = new ArrayList<>(0);
@@ -25,10 +24,15 @@ record StarParser(Cursor in) {
         } else if (in.dialect() == Dialect.DUCKDB && in.accept("exclude")) {
             except.add(in.name());
         }
-        while (in.peek(1).is("(") && in.acceptAnyOf(STAR_CHANGES)) {
+        List<SelectItem> replacements = List.of();
+        if (in.peek(1).is("(") && in.accept("replace")) {
+            in.approximate();
+            replacements = in.parenthesised(queries::item);
+        }
+        if (in.peek(1).is("(") && in.accept("rename")) {
             in.approximate();
             in.skip();
         }
-        return new Expr.Star(in.since(start), qualifier, List.copyOf(except));
+        return new Expr.Star(in.since(start), qualifier, List.copyOf(except), replacements);
     }
 }

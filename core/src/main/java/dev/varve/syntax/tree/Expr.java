@@ -98,7 +98,11 @@ public sealed interface Expr extends Node {
         }
     }
 
-    record Star(Span span, List<Name> qualifier, List<Name> except) implements Expr {
+    /** @param replacements those of {@code * REPLACE (x + 1 AS x)}, which are traced but never printed */
+    record Star(Span span, List<Name> qualifier, List<Name> except, List<SelectItem> replacements) implements Expr {
+        public Star(Span span, List<Name> qualifier, List<Name> except) {
+            this(span, qualifier, except, List.of());
+        }
 
         @Override
         public <R> R accept(Visitor<R> visitor) {

@@ -19,7 +19,8 @@ record ExprChildren(Children parts) implements Expr.Visitor<Expr> {
 
     @Override
     public Expr star(Expr.Star node) {
-        return node;
+        return new Expr.Star(
+                node.span().rewritten(), node.qualifier(), node.except(), parts.items(node.replacements()));
     }
 
     @Override
