@@ -43,6 +43,11 @@ public record BoundStatement(Statement statement, Binding binding, String databa
                         && use.database().text().contains("${"));
     }
 
+    /** A barrier that changes no table. */
+    public boolean opensOrCommits() {
+        return statement instanceof Statement.Other other && other.opensOrCommits();
+    }
+
     /** Whether it may touch tables that are not among its accesses. */
     public boolean isUnbounded() {
         return statement instanceof Statement.Unparsed ? !Guesses.areComplete(statement.span()) : isBarrier();

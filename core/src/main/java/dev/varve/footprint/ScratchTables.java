@@ -57,7 +57,9 @@ public final class ScratchTables {
             }
         }
         int barrier = 0;
-        while (barrier < statements.size() && !statements.get(barrier).isBarrier()) {
+        while (barrier < statements.size()
+                && (!statements.get(barrier).isBarrier()
+                        || statements.get(barrier).opensOrCommits())) {
             barrier++;
         }
         ScratchTables scratch = new ScratchTables();

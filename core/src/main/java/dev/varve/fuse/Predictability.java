@@ -121,7 +121,11 @@ final class Predictability {
                                     + call.name());
         }
         boolean seeded = Variation.isRandom(call) && !call.arguments().isEmpty();
-        if (seeded || (!ownCode && volatility.get() == Builtin.Volatility.UNPREDICTABLE)) {
+        // It reads a table, as a subquery does, and the footprint says so.
+        boolean looksUp = call.name().equals("max_pt")
+                && call.arguments().stream()
+                        .allMatch(table -> table instanceof Expr.Literal name && !runs.isDated(name.value()));
+        if (seeded || (!ownCode && !looksUp && volatility.get() == Builtin.Volatility.UNPREDICTABLE)) {
             throw new Refusal(
                     call.span(),
                     "`" + call.name() + "` gives values that depend on which other rows the statement has");

@@ -151,7 +151,7 @@ record StatementRule(Fusing fusing, Session session, Set<TableName> steadyScratc
 
     @Override
     public List<FusedStatement> other(Statement.Other node) {
-        return switch (node.isRepair() ? Statement.Other.Effect.SESSION : node.effect()) {
+        return switch (node.isRepair() || node.opensOrCommits() ? Statement.Other.Effect.SESSION : node.effect()) {
             case SESSION -> once(node);
             case NONE -> eachDate(node);
             case UNKNOWN ->

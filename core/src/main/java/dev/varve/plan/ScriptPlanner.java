@@ -1,11 +1,14 @@
 package dev.varve.plan;
 
 import dev.varve.footprint.BoundStatement;
+import dev.varve.footprint.Footprint;
 import dev.varve.source.Diagnostic;
+import dev.varve.syntax.tree.Alteration;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.template.RunDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeSet;
 
@@ -56,7 +59,7 @@ record ScriptPlanner(Destination destination, boolean fuse, int chunk) {
                         Diagnostic.note("not-understood", "a statement is not understood: " + problem.message())
                                 .label(problem.span(), problem.label()));
             }
-            if (bound.isBarrier() && !isOpeningRepair(bound, job)) {
+            if (bound.isBarrier() && !bound.opensOrCommits() && !isSettledRepair(bound, job)) {
                 return Optional.of(Diagnostic.note("not-understood", "a statement may change any table")
                         .at(bound.statement().span()));
             }
@@ -72,17 +75,23 @@ record ScriptPlanner(Destination destination, boolean fuse, int chunk) {
                 : Optional.of(Diagnostic.note("no-date", "the script has no date parameter"));
     }
 
-    /** Ahead of all reads and writes, and with nothing dropped that it could bring back, once is as good as every day. */
-    private static boolean isOpeningRepair(BoundStatement bound, Job job) {
+    /** With no read of its table ahead of it, and nothing dropped that it could bring back, once is as good as every day. */
+    private static boolean isSettledRepair(BoundStatement repair, Job job) {
         List<BoundStatement> all = job.footprint().statements();
-        return bound.statement() instanceof Statement.Other other
+        String text = repair.statement().span().text().toLowerCase(Locale.ROOT);
+        List<String> words = List.of(text.split("[\\s.`]+"));
+        return repair.statement() instanceof Statement.Other other
                 && other.isRepair()
+                && !text.contains("${")
                 && all.stream()
-                        .takeWhile(earlier -> earlier != bound)
-                        .allMatch(earlier -> earlier.accesses().isEmpty())
+                        .takeWhile(earlier -> earlier != repair)
+                        .flatMap(earlier -> earlier.accesses().stream())
+                        .noneMatch(access -> access.kind() == Footprint.Kind.READ
+                                && words.contains(access.table().name()))
                 && all.stream()
-                        .noneMatch(any -> any.statement() instanceof Statement.Alter
-                                || any.statement() instanceof Statement.Drop);
+                        .noneMatch(any -> any.statement() instanceof Statement.Drop
+                                || (any.statement() instanceof Statement.Alter alter
+                                        && alter.change() instanceof Alteration.DropPartitions));
     }
 
     private List<PlanStep> byStretch(Job job) {

@@ -119,6 +119,36 @@ MONTH | 2024-01-01    | 2024-04-01    | dt between '${dt}' and last_day('${dt}')
     }
 
     @Test
+    void hiveCollectsAnEmptyListOfNumbersOnADateWithoutRows() {
+        try (Warehouse hive = Warehouses.inMemory(Dialect.HIVE)) {
+            TestServer.run(hive, new GeneratedData(new Dice(1)).sources());
+            Script script = GeneratedScript.script("lists.sql", """
+insert overwrite table by_day partition (dt = '${dt}')
+select 'all', size(collect_set(u)), size(collect_list(v)) from facts where dt = '${dt}'
+""", Dialect.HIVE);
+            assertThat(new LoopComparison(hive, state).compare(script, RANGE, GeneratedData.TARGETS))
+                    .matches(LoopComparison::isWhollyFused);
+        }
+    }
+
+    @Test
+    void aScriptsOwnTransactionHoldsAllTheDates() {
+        try (Warehouse duck = Warehouses.inMemory(Dialect.DUCKDB)) {
+            LoopComparison inDuckDb = new LoopComparison(duck, state);
+            Map<String, String> targets = Map.of("days", "create table days as select 0 as n, '2024-03-01' as dt");
+            Script script = GeneratedScript.script("own.sql", """
+begin;
+create or replace temporary table today as select '${dt}' as dt;
+delete from days where dt = '${dt}';
+insert into days select len(list(dt)), '${dt}' from today where dt <> '2024-03-01';
+commit;
+""", Dialect.DUCKDB);
+            assertThat(inDuckDb.compare(script, RANGE, targets)).matches(LoopComparison::isWhollyFused);
+            assertThat(inDuckDb.comparePasted(script, RANGE, targets).notes()).isEmpty();
+        }
+    }
+
+    @Test
     void eachDateDrawsItsOwnRandomNumbers() {
         TestServer.run(warehouse, GeneratedData.TARGETS.get("by_day") + "truncate table by_day");
         Script script = script(

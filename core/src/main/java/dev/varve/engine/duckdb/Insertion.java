@@ -7,6 +7,7 @@ import dev.varve.engine.duckdb.lower.Value;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.VarveException;
+import dev.varve.source.Words;
 import dev.varve.syntax.print.Printer;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Name;
@@ -104,8 +105,8 @@ record Insertion(
         if (width != columns.size()) {
             throw new VarveException(Diagnostic.error(
                             "column-count",
-                            "the query gives " + width + " columns, but " + table.name() + " takes " + columns.size()
-                                    + " here")
+                            "the query gives " + Words.count(width, "column") + ", but " + table.name() + " takes "
+                                    + columns.size() + " here")
                     .at(insert.table().span())
                     .help("in order: " + String.join(", ", columns)));
         }

@@ -145,6 +145,11 @@ final class Names implements Lowering.Tables {
         return require(name, place).scan();
     }
 
+    @Override
+    public TableSchema schemaOf(TableRef table) {
+        return require(table).schema();
+    }
+
     boolean hasDatabase(String name) {
         return newDatabases.contains(name)
                 || StoredTable.schemaOf(name).equals("main")

@@ -42,6 +42,20 @@ final class Aliases implements Rewriter {
                     alias(original).name(),
                     view.columns());
         }
+        if (relation instanceof Relation.Pivot pivot && pivot.alias() == null) {
+            return new Relation.Pivot(
+                    span, pivot.input(), pivot.aggregates(), pivot.keys(), pivot.values(), alias(original));
+        }
+        if (relation instanceof Relation.Unpivot unpivot && unpivot.alias() == null) {
+            return new Relation.Unpivot(
+                    span,
+                    unpivot.input(),
+                    unpivot.includeNulls(),
+                    unpivot.valueColumns(),
+                    unpivot.nameColumn(),
+                    unpivot.columns(),
+                    alias(original));
+        }
         if (relation instanceof Relation.Table table && isNamedByDate(table)) {
             return new Relation.Table(span, table.name(), alias(original), table.sample());
         }

@@ -3,6 +3,7 @@ package dev.varve.fuse.query;
 import dev.varve.fuse.days.Fusing;
 import dev.varve.fuse.days.Refusal;
 import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Name;
 import dev.varve.syntax.tree.Query;
@@ -20,37 +21,14 @@ import java.util.stream.Stream;
  * with its value over nothing. HAVING and the select list see those values too.
  */
 record AfterGroupingRule(Fusing fusing, Query.Select block, Aggregation parts) {
-    private static final Set<String> ZERO_WHEN_EMPTY = Set.of("count", "count_if", "approx_count_distinct");
-    private static final Set<String> NULL_WHEN_EMPTY = Set.of(
-            "sum",
-            "avg",
-            "mean",
-            "min",
-            "max",
-            "max_by",
-            "min_by",
-            "first",
-            "last",
-            "any_value",
-            "median",
-            "percentile",
-            "percentile_approx",
-            "approx_percentile",
-            "stddev",
-            "std",
-            "stddev_pop",
-            "stddev_samp",
-            "variance",
-            "var_pop",
-            "var_samp",
-            "corr",
-            "covar_pop",
-            "covar_samp",
-            "bool_and",
-            "bool_or",
-            "wm_concat",
-            "string_agg",
-            "group_concat");
+    private static final Set<String> ZERO_WHEN_EMPTY = Set.of(
+            "count", "count_if", "count_star", "countif", "regr_count", "approx_count_distinct", "approx_distinct");
+    private static final Set<String> NULL_WHEN_EMPTY = Set.of("""
+            sum avg mean min max max_by min_by arg_max arg_min first last any_value arbitrary median mode percentile
+            percentile_approx approx_percentile percentile_cont percentile_disc quantile_cont quantile_disc stddev std
+            stddev_pop stddev_samp variance var_pop var_samp corr covar_pop covar_samp skewness kurtosis bool_and bool_or
+            every any some wm_concat string_agg group_concat listagg""".split("\\s+"));
+    private static final String NOTHING = "varve_nothing";
 
     Query fuse(Query totals, List<SelectItem> extra) {
         String alias = fusing.freshName("grouped");
@@ -61,6 +39,7 @@ record AfterGroupingRule(Fusing fusing, Query.Select block, Aggregation parts) {
             Rows.PerDay days = from.fuse();
             rows = days.within(Sql.join(
                     days.relation(), Relation.Join.Kind.LEFT, rows.relation(), Sql.equal(rows.day(), days.day())));
+            rows = withEmptyLists(rows);
         }
         DayScope scope = DayScope.forBlock(from, rows)
                 .given(expr -> parts.columnOf(expr).map(name -> filled(expr, Sql.column(alias, name))));
@@ -86,20 +65,62 @@ record AfterGroupingRule(Fusing fusing, Query.Select block, Aggregation parts) {
     }
 
     private Expr filled(Expr original, Expr column) {
-        if (block.groupBy() != null || !(original instanceof Expr.Call call) || NULL_WHEN_EMPTY.contains(call.name())) {
+        if (block.groupBy() != null || !(original instanceof Expr.Call call) || isNullWhenEmpty(call)) {
             return column;
         }
         if (ZERO_WHEN_EMPTY.contains(call.name())) {
             return Sql.call("coalesce", column, Sql.number(0));
         }
-        // Hive's empty array() is an array of strings and converts to no other.
-        boolean collects = call.name().equals("collect_list") || call.name().equals("collect_set");
-        if (collects
-                && (fusing.dialect() == Dialect.SPARK
-                        || fusing.binding().typeOf(call.arguments().get(0)).isText())) {
+        if (needsTypedList(call)) {
+            return Sql.call("coalesce", column, Sql.column(NOTHING, emptyListName(call)));
+        }
+        if (collects(call)
+                && (fusing.dialect() == Dialect.SPARK || elementOf(call).isText())) {
             return Sql.call("coalesce", column, Sql.call("array"));
         }
         throw new Refusal(
                 call.span(), "what `" + call.name() + "` gives on a date without rows cannot be written here");
+    }
+
+    private boolean isNullWhenEmpty(Expr.Call call) {
+        boolean lists = call.name().equals("array_agg") || call.name().equals("list");
+        return NULL_WHEN_EMPTY.contains(call.name())
+                || (lists && !fusing.dialect().isHiveFamily());
+    }
+
+    /** Hive's {@code array()} is an array of strings and converts to no other, so an empty list is collected from NULL. */
+    private Rows.PerDay withEmptyLists(Rows.PerDay rows) {
+        List<SelectItem> lists = parts.aggregates().stream()
+                .filter(this::needsTypedList)
+                .map(call -> SelectItem.of(
+                        Sql.call("collect_list", Sql.cast(Sql.NULL, elementOf(call))), emptyListName(call)))
+                .toList();
+        return lists.isEmpty()
+                ? rows
+                : rows.within(Sql.join(
+                        rows.relation(),
+                        Relation.Join.Kind.CROSS,
+                        Sql.derived(Query.Select.of(lists, null), NOTHING),
+                        null));
+    }
+
+    private String emptyListName(Expr.Call call) {
+        return parts.columnOf(call).orElseThrow();
+    }
+
+    private boolean needsTypedList(Expr.Call call) {
+        return fusing.dialect() == Dialect.HIVE
+                && collects(call)
+                && elementOf(call).isNumber();
+    }
+
+    private boolean collects(Expr.Call call) {
+        return call.name().equals("collect_list")
+                || call.name().equals("collect_set")
+                || (call.name().equals("array_agg") && fusing.dialect() == Dialect.SPARK);
+    }
+
+    private DataType elementOf(Expr.Call call) {
+        return fusing.binding().typeOf(call.arguments().get(0));
     }
 }

@@ -108,8 +108,9 @@ record Aggregation(List<Expr> keys, List<Expr.Call> aggregates, Shapes shapes) {
                 : Optional.empty();
     }
 
+    /** Those of a PIVOT in FROM are not the block's. */
     private static List<Expr.Call> aggregatesIn(Node root) {
-        return Walk.local(root, Expr.Call.class).stream()
+        return Walk.local(root instanceof Query.Select select ? select.withFrom(null) : root, Expr.Call.class).stream()
                 .filter(Functions::isAggregate)
                 .toList();
     }

@@ -8,7 +8,7 @@ public final class Transactions {
     private Transactions() {}
 
     public static boolean opens(Statement statement) {
-        return startsWith(statement, "begin|start");
+        return statement instanceof Statement.Other other && other.opensTransaction();
     }
 
     public static boolean closes(Statement statement) {

@@ -232,6 +232,16 @@ public sealed interface Statement extends Node {
             return words.equals("msck repair") || words.equals("repair table");
         }
 
+        /** A {@code BEGIN ... END} block begins with the same word, but holds statements. */
+        public boolean opensTransaction() {
+            return words.matches(
+                    "begin( (transaction|work|isolation|read|deferred|immediate|exclusive))?|start transaction");
+        }
+
+        public boolean opensOrCommits() {
+            return opensTransaction() || words.matches("commit( (transaction|work))?");
+        }
+
         public enum Effect {
             /** Changes no rows: SHOW, ANALYZE, REFRESH. */
             NONE,

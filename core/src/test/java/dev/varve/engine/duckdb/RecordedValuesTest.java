@@ -54,6 +54,8 @@ class RecordedValuesTest {
         untested.removeIf(
                 name -> Pattern.compile("\\b" + name + "\\b").matcher(recorded).find());
         untested.removeAll(MaxComputeTest.functions());
+        // It needs a table, so its case is in statements.txt.
+        untested.remove("max_pt");
         assertThat(untested).isEmpty();
         assertThat(Translations.names()).hasSizeGreaterThan(150);
     }

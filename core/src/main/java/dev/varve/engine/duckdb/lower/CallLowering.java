@@ -6,12 +6,15 @@ import static dev.varve.syntax.tree.DataType.Scalar.UNKNOWN;
 import static dev.varve.syntax.tree.DataType.Scalar.VOID;
 
 import dev.varve.bind.Functions;
+import dev.varve.bind.TableSchema;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.VarveException;
 import dev.varve.syntax.tree.BinaryOp;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.TableRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +40,7 @@ record CallLowering(Lowering context, Expr.Call call, DataType result, String su
             "grouping",
             "grouping_id",
             "map",
+            "max_pt",
             "mod",
             "named_struct",
             "nullif",
@@ -83,6 +87,10 @@ record CallLowering(Lowering context, Expr.Call call, DataType result, String su
                     case "count" -> count > 1 ? countAll(arguments) : null;
                     case "concat_ws" -> count > 1 ? joined(arguments) : null;
                     case "decode" -> count > 2 ? decoded(arguments) : null;
+                    case "max_pt" ->
+                        count == 1 && call.arguments().get(0) instanceof Expr.Literal table
+                                ? newestPartition(table)
+                                : null;
                     case "mod", "pmod" -> count == 2 ? remainder(arguments.get(0), arguments.get(1)) : null;
                     case "named_struct" -> count % 2 == 0 && result != UNKNOWN ? namedStruct(arguments) : null;
                     case "nullif" -> count == 2 ? nullIf(arguments.get(0), arguments.get(1)) : null;
@@ -190,6 +198,21 @@ record CallLowering(Lowering context, Expr.Call call, DataType result, String su
 
     private Value typed(String sql) {
         return new Value(result == VOID ? "(" + sql + ")" : DuckSql.cast(sql, result), result);
+    }
+
+    /** The greatest value of the first partition column that has rows. MaxCompute fails if there is none. */
+    private Value newestPartition(Expr.Literal name) {
+        TableSchema table = context.tables()
+                .schemaOf(new TableRef(
+                        name.span(),
+                        Stream.of(name.value().split("\\.", -1)).map(Name::of).toList()));
+        if (table.partitionColumns().isEmpty()) {
+            throw Untranslatable.of("`max_pt` of a table without partitions", name.span());
+        }
+        String newest = "max(" + DuckSql.name(table.partitionColumns().get(0).name()) + ")";
+        String none = DuckSql.string("max_pt: no partition of " + table.name() + " has rows");
+        return typed("(SELECT CASE WHEN " + newest + " IS NULL THEN error(" + none + ") ELSE " + newest + " END FROM "
+                + context.tables().scan(table.name(), name.span()) + ")");
     }
 
     private Value average(Value input) {

@@ -6,12 +6,14 @@ import dev.varve.bind.Binding;
 import dev.varve.bind.Field;
 import dev.varve.bind.Functions;
 import dev.varve.bind.TableName;
+import dev.varve.bind.TableSchema;
 import dev.varve.source.Dialect;
 import dev.varve.source.Span;
 import dev.varve.syntax.tree.BinaryOp;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.TableRef;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -26,10 +28,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lowering {
     /** Finds a stored table. */
-    @FunctionalInterface
     public interface Tables {
         /** What to write in FROM. Fails, at that place, if there is no such table. */
         String scan(TableName name, Span place);
+
+        /** Fails if there is no such table. */
+        TableSchema schemaOf(TableRef table);
     }
 
     private final Binding binding;
