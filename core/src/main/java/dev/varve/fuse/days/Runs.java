@@ -14,11 +14,31 @@ import dev.varve.syntax.tree.Statement;
 import dev.varve.template.RunDate;
 import dev.varve.template.Script;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** A script and the ascending dates for which it is to run. */
-public record Runs(Script script, List<RunDate> dates) {
+/** A script and the ascending dates for which it is to run. Scripts repeat their dates' expressions, so each is worked out once. */
+public final class Runs {
+    private final Script script;
+    private final List<RunDate> dates;
+    private final Map<String, List<String>> texts = new HashMap<>();
+    private final Map<String, Optional<List<Value>>> values = new HashMap<>();
+
+    public Runs(Script script, List<RunDate> dates) {
+        this.script = script;
+        this.dates = dates;
+    }
+
+    public Script script() {
+        return script;
+    }
+
+    public List<RunDate> dates() {
+        return dates;
+    }
+
     public Dialect dialect() {
         return script.dialect();
     }
@@ -37,7 +57,9 @@ public record Runs(Script script, List<RunDate> dates) {
     }
 
     public List<String> fill(String text) {
-        return dates.stream().map(date -> script.fill(text, date)).toList();
+        return texts.computeIfAbsent(
+                text,
+                unseen -> dates.stream().map(date -> script.fill(text, date)).toList());
     }
 
     /** The expression as one date's run has it. */
@@ -60,20 +82,22 @@ public record Runs(Script script, List<RunDate> dates) {
         return Parser.statement(script.fill(Printer.faithful(dialect()).print(statement), date), dialect());
     }
 
-    public Optional<Value> evaluate(Expr expr, RunDate date) {
-        return Constants.evaluate(expr, dialect(), text -> script.fill(text, date));
-    }
-
     /** The expression's value on each date, if all can be worked out and none is NULL. */
     public Optional<List<Value>> evaluate(Expr expr) {
-        List<Value> values = new ArrayList<>();
-        for (RunDate date : dates) {
-            Optional<Value> value = evaluate(expr, date).filter(known -> !(known instanceof Value.Null));
-            if (value.isEmpty()) {
+        return values.computeIfAbsent(Printer.canonical(dialect()).print(expr), unseen -> evaluateEach(expr));
+    }
+
+    private Optional<List<Value>> evaluateEach(Expr expr) {
+        List<Value> results = new ArrayList<>(dates.size());
+        for (int i = 0; i < dates.size(); i++) {
+            int run = i;
+            Optional<Value> value = Constants.evaluate(
+                    expr, dialect(), text -> text.contains("${") ? fill(text).get(run) : text);
+            if (value.isEmpty() || value.get() instanceof Value.Null) {
                 return Optional.empty();
             }
-            values.add(value.get());
+            results.add(value.get());
         }
-        return Optional.of(values);
+        return Optional.of(results);
     }
 }
