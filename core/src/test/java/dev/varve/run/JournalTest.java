@@ -48,7 +48,7 @@ class JournalTest {
             try (Warehouse session = site.session(FaultyWarehouse.Hook.NONE)) {
                 Journal journal = site.ledger(session).journal();
                 assertThat(journal.runs()).isEmpty();
-                journal.begin(List.of(START)).record(session, DONE);
+                journal.begin(List.of(START)).record(site.warehouse, DONE);
                 journal.begin(List.of(START)).record(session, Entry.of(Event.FINISHED));
                 assertThat(journal.runs()).extracting(PastRun::isFinished).containsExactly(false, true);
                 assertThat(journal.entries(journal.runs().get(0))).containsExactly(START, DONE);

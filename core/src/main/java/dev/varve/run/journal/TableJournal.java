@@ -3,8 +3,12 @@ package dev.varve.run.journal;
 import dev.varve.bind.TableName;
 import dev.varve.engine.RowReader;
 import dev.varve.engine.Warehouse;
+import dev.varve.engine.duckdb.EmbeddedWarehouse;
+import dev.varve.engine.duckdb.Recorder;
+import dev.varve.source.Dialect;
 import dev.varve.source.Span;
 import dev.varve.syntax.parse.Parser;
+import dev.varve.syntax.print.Printer;
 import dev.varve.syntax.tree.ColumnDefinition;
 import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
@@ -62,7 +66,7 @@ final class TableJournal implements Journal {
                 warehouse.execute(insert(next, position, opening));
                 return next;
             });
-            return (session, entry) -> session.execute(insert(run, position, List.of(entry)));
+            return (session, entry) -> record(session, run, position, entry);
         }
     }
 
@@ -89,6 +93,16 @@ final class TableJournal implements Journal {
         warehouse.execute(
                 new Statement.CreateTable(Span.NONE, TABLE.ref(), Set.of(), columns, List.of(), "", "", null, null));
         return 1;
+    }
+
+    /** A daily step records every date, and translating the statement each time would cost as much as running it. */
+    private static void record(Warehouse session, long run, AtomicLong position, Entry entry) {
+        Statement insert = insert(run, position, List.of(entry));
+        if (session instanceof EmbeddedWarehouse embedded) {
+            embedded.executeNative(Printer.canonical(Dialect.DUCKDB).print(insert));
+        } else {
+            session.execute(insert);
+        }
     }
 
     private static Statement insert(long run, AtomicLong position, List<Entry> entries) {
