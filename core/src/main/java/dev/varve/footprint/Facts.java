@@ -4,6 +4,8 @@ import dev.varve.bind.Binding;
 import dev.varve.bind.Field;
 import dev.varve.bind.constant.Constants;
 import dev.varve.footprint.Condition.Atom;
+import dev.varve.syntax.tree.BinaryOp;
+import dev.varve.syntax.tree.DataType;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Relation;
@@ -12,11 +14,15 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What holds for one column in every row of a query: the constants and filters below it, pulled up. */
 final class Facts {
     /** Unions of CTEs that are unions themselves would otherwise grow without bound. */
     private static final int MAX_LEAVES = 400;
+
+    private static final Set<String> RESPELLINGS = Set.of(
+            "substr", "substring", "replace", "regexp_replace", "date_format", "to_date", "year", "month", "day");
 
     private final Binding binding;
     private final Predicates predicates;
@@ -86,10 +92,43 @@ final class Facts {
         }
         return choices.isEmpty()
                         || (select.groupBy() != null && !select.groupBy().isPlain())
-                ? carried(select, output, Term.of(expr, binding))
+                ? derived(select, output, expr)
                 : Condition.any(choices.stream()
                         .map(value -> computed(select, output, value))
                         .toList());
+    }
+
+    private Condition<Field> derived(Query.Select select, Field output, Expr expr) {
+        Condition<Field> facts = carried(select, output, Term.of(expr, binding));
+        return facts.isAlways() ? respelled(select, output, expr) : facts;
+    }
+
+    /** Where {@code dt = '2024-02-29'}, {@code substr(dt, 6, 2)} is {@code substr('2024-02-29', 6, 2)}. */
+    private Condition<Field> respelled(Query.Select select, Field output, Expr expr) {
+        // Other dialects compare text by a collation, under which equal values may be spelled differently.
+        if (!(expr instanceof Expr.Call call)
+                || !RESPELLINGS.contains(call.name())
+                || call.arguments().isEmpty()
+                || !binding.dialect().isHiveFamily()) {
+            return Condition.always();
+        }
+        Optional<Term> input = binding.field(call.arguments().get(0))
+                .filter(field -> field.type() == DataType.Scalar.STRING)
+                .map(field -> new Term(field, List.of()));
+        return carried(select, output, input).map(atom -> {
+            List<Expr> arguments = new ArrayList<>(call.arguments());
+            arguments.set(0, atom.value());
+            Expr value = call.withArguments(arguments);
+            return isExactText(atom) && Constants.isClosed(value) ? Atom.stored(output, value) : Condition.always();
+        });
+    }
+
+    private static boolean isExactText(Atom<Field> atom) {
+        return atom.operator() == BinaryOp.EQUAL
+                && atom.lenses().isEmpty()
+                && (atom.form() == Atom.Form.COMPARED || atom.form() == Atom.Form.STORED)
+                && atom.value() instanceof Expr.Literal literal
+                && literal.kind() == Expr.Literal.Kind.STRING;
     }
 
     private Condition<Field> carried(Query.Select select, Field output, Optional<Term> term) {

@@ -60,7 +60,8 @@ record ScriptPlanner(Destination destination, boolean fuse, int chunk) {
                                 .label(problem.span(), problem.label()));
             }
             if (bound.isBarrier() && !bound.opensOrCommits() && !isSettledRepair(bound, job)) {
-                return Optional.of(Diagnostic.note("not-understood", "a statement may change any table")
+                return Optional.of(Diagnostic.note(
+                                "not-understood", "a statement is not fully understood, so it may change any table")
                         .at(bound.statement().span()));
             }
         }
