@@ -91,6 +91,23 @@ class PlanCommandTest {
     }
 
     @Test
+    void impactAndLineageUseTheSpellingThatTheScriptsRead() throws IOException {
+        assertThat(varve("impact", jobs, "--changed", "sales", "--on", "20240228", "--until", "20240331")
+                        .out())
+                .containsSubsequence("week.sql", "2024-02-28 .. 2024-03-05", "balance.sql", "2024-02-28 .. 2024-03-31");
+        assertThat(varve("plan", jobs, "--changed", "sales", "--on", "20240228", "--until", "20240331")
+                        .err())
+                .contains("date-spelling");
+        Path compact = Files.writeString(jobs.resolve("compact.sql"), """
+                insert overwrite table t partition (ds = '${bizdate}')
+                select v from s where ds > '${yyyymmdd-7}' and ds <= '${bizdate}'""");
+        assertThat(varve("lineage", compact, "-l", "partition", "-d", "maxcompute")
+                        .out()
+                        .lines())
+                .containsExactly("t[d] <- s[d-6 .. d]");
+    }
+
+    @Test
     void mistakenSelectionsAreNamed() {
         Invocation typo = varve("plan", jobs, "--on", "2024-02-29", "--only", "weak.sql");
         assertThat(typo.code()).isEqualTo(2);

@@ -41,8 +41,11 @@ public record PartitionLineage(List<Flow> flows) {
     /** A script's own scratch tables and views are passed over. */
     public static PartitionLineage of(List<ParsedScript> scripts, Catalog catalog, String database) {
         List<Flow> flows = new ArrayList<>();
-        for (ParsedScript script : scripts) {
-            flows.addAll(flows(ScriptFootprint.of(script, catalog, database), catalog));
+        List<ScriptFootprint> bound = scripts.stream()
+                .map(script -> ScriptFootprint.of(script, catalog, database))
+                .toList();
+        for (ScriptFootprint script : Respelling.of(bound, catalog, database)) {
+            flows.addAll(flows(script, catalog));
         }
         return new PartitionLineage(List.copyOf(flows));
     }

@@ -43,6 +43,10 @@ public final class Planner {
         List<Diagnostic> warnings = new ArrayList<>();
         if (!selection.changed().isEmpty()) {
             Impact impact = Reach.of(project, range, selection);
+            // A date that a script misreads would hide that script from the change, and so from the refusals.
+            if (!project.respelled().scripts().equals(project.scripts())) {
+                Refusals.check(jobs, project.destination());
+            }
             jobs = rerun(jobs, impact);
             warnings.addAll(impact.notes());
         }
@@ -68,7 +72,7 @@ public final class Planner {
 
     /** What {@link #plan} would run for {@link Selection#changed}, where the range holds the dates that were corrected. */
     public Impact impact(List<Script> scripts, DateRange range, Selection selection) {
-        Project project = Project.of(scripts, destination);
+        Project project = Project.of(scripts, destination).respelled();
         requireResolved(new Picker(project.scripts()).without(selection.exclude()), project);
         return Reach.of(project, range, selection);
     }

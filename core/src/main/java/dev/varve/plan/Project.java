@@ -2,6 +2,7 @@ package dev.varve.plan;
 
 import dev.varve.bind.schema.Catalogs;
 import dev.varve.footprint.Footprints;
+import dev.varve.footprint.Respelling;
 import dev.varve.footprint.ScriptFootprint;
 import dev.varve.syntax.parse.ParsedScript;
 import dev.varve.template.DateRange;
@@ -29,6 +30,11 @@ record Project(List<ScriptFootprint> scripts, Destination destination, Footprint
 
     private static Project bound(List<ScriptFootprint> scripts, Destination destination) {
         return new Project(scripts, destination, new Footprints(scripts));
+    }
+
+    /** With the date spelled as the scripts expect it. */
+    Project respelled() {
+        return bound(Respelling.of(scripts, destination.catalog(), destination.database()), destination);
     }
 
     /** A file without a date runs only if the user named it and nothing else. */

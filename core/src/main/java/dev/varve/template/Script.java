@@ -60,6 +60,11 @@ public final class Script {
         return settings;
     }
 
+    /** The same script, with the business date spelled another way. */
+    public Script spelledAs(DateSpelling spelling) {
+        return new Script(source, settings.withSpelling(spelling), inFolder);
+    }
+
     public Dialect dialect() {
         return sql.dialect();
     }
