@@ -103,4 +103,11 @@ class CheckCommandTest {
                 folder.resolve("a.sql"), "select " + "amont, ".repeat(199) + "amont from (select 1 amount) t");
         assertThat(varve("check", script).out()).contains("200 errors");
     }
+
+    @Test
+    void aQueryPastTheLimitOfColumnsDoesNotStopTheRest() throws IOException {
+        String wide = "select " + "*, ".repeat(400) + "* from (select " + "1, ".repeat(400) + "1) t";
+        Path script = Files.writeString(folder.resolve("a.sql"), wide + ";\nselect 1 = null;");
+        assertThat(varve("check", script).out()).contains("limit of 100000 columns", "null-comparison");
+    }
 }

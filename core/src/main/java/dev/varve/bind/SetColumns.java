@@ -12,16 +12,8 @@ final class SetColumns {
     /** A branch, and how many of its fields stand before its first wildcard and after its last. */
     private record Branch(List<Field> fields, int before, int after) {
         static Branch of(List<Field> fields) {
-            int before = 0;
-            while (before < fields.size() && !fields.get(before).isWildcard()) {
-                before++;
-            }
-            int after = 0;
-            while (before + after < fields.size()
-                    && !fields.get(fields.size() - 1 - after).isWildcard()) {
-                after++;
-            }
-            return new Branch(fields, before, after);
+            SureEnds sure = SureEnds.of(fields);
+            return new Branch(fields, sure.before(), sure.after());
         }
 
         boolean isListed() {

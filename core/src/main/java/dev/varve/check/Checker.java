@@ -62,6 +62,7 @@ public final class Checker {
                                 .flatMap(script -> script.script().problems().stream())
                                 .filter(problem -> !problem.code().equals(NO_VALUE)),
                         readings.stream().flatMap(reading -> reading.syntaxErrors().stream()),
+                        facts.stream().flatMap(script -> script.refusals().stream()),
                         facts.stream()
                                 .flatMap(script -> Rules.ALL.stream().flatMap(rule -> rule.inspect(script, project))))
                 .flatMap(Function.identity())

@@ -1,6 +1,7 @@
 package dev.varve.lineage;
 
 import dev.varve.bind.Field;
+import dev.varve.bind.SureEnds;
 import dev.varve.source.Dialect;
 import dev.varve.source.Span;
 import dev.varve.syntax.tree.Expr;
@@ -75,15 +76,9 @@ final class Write {
      * between is fed by all that lies between.
      */
     void byPosition(List<Name> names, List<Field> fields) {
-        int before = 0;
-        while (before < fields.size() && !fields.get(before).isWildcard()) {
-            before++;
-        }
-        int after = 0;
-        while (before + after < fields.size()
-                && !fields.get(fields.size() - 1 - after).isWildcard()) {
-            after++;
-        }
+        SureEnds sure = SureEnds.of(fields);
+        int before = sure.before();
+        int after = sure.after();
         for (int i = 0; i < names.size(); i++) {
             int fromEnd = names.size() - i;
             List<Field> inputs = i < before

@@ -2,6 +2,7 @@ package dev.varve.check.facts;
 
 import dev.varve.bind.Catalog;
 import dev.varve.bind.TableName;
+import dev.varve.source.NearMiss;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.PartitionValue;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ public final class Project {
     private final Catalog catalog;
     private final Set<String> described;
     private final Map<String, Set<String>> tablesByDatabase = new HashMap<>();
+    private final Map<TableName, List<String>> alike = new HashMap<>();
     private final Map<Key, List<Evidence>> written = new HashMap<>();
 
     /** @param given the part of {@code catalog} that does not come from the scripts */
@@ -69,7 +71,12 @@ public final class Project {
         return tablesIn(table.database()).contains(table.name());
     }
 
-    public Set<String> tablesIn(String database) {
+    /** The known tables of its database that are a slip away. Many statements read one table, so the answer is kept. */
+    public List<String> tablesLike(TableName table) {
+        return alike.computeIfAbsent(table, name -> NearMiss.all(name.name(), tablesIn(name.database())));
+    }
+
+    private Set<String> tablesIn(String database) {
         return tablesByDatabase.getOrDefault(database, Set.of());
     }
 

@@ -4,6 +4,8 @@ import dev.varve.bind.Binding;
 import dev.varve.bind.Catalog;
 import dev.varve.bind.Session;
 import dev.varve.bind.TableName;
+import dev.varve.source.Diagnostic;
+import dev.varve.source.VarveException;
 import dev.varve.syntax.parse.ParsedScript;
 import dev.varve.syntax.tree.Alteration;
 import dev.varve.syntax.tree.Statement;
@@ -16,20 +18,27 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A script and its statements, bound in order. Each branch of a multi-insert counts as a statement. */
-public record ScriptFacts(Script script, List<StatementFacts> statements) {
+public record ScriptFacts(Script script, List<StatementFacts> statements, List<Diagnostic> refusals) {
     public static ScriptFacts of(ParsedScript parsed, Catalog catalog, boolean spellingKnown) {
         Session session = new Session(catalog, parsed.dialect(), TableName.DEFAULT_DATABASE);
         RunDates dates = new RunDates(parsed.script(), spellingKnown);
         List<StatementFacts> statements = new ArrayList<>();
         Set<TableName> reset = new HashSet<>();
+        List<Diagnostic> refusals = new ArrayList<>();
         for (Statement whole : parsed.statements()) {
-            Binding binding = session.advance(whole);
+            Binding binding;
+            try {
+                binding = session.advance(whole);
+            } catch (VarveException overLimit) {
+                refusals.addAll(overLimit.diagnostics());
+                continue;
+            }
             for (Statement part : whole instanceof Statement.MultiInsert multi ? multi.branches() : List.of(whole)) {
                 statements.add(new StatementFacts(part, binding, session, dates, reset));
                 resets(part).map(session::resolve).forEach(reset::add);
             }
         }
-        return new ScriptFacts(parsed.script(), List.copyOf(statements));
+        return new ScriptFacts(parsed.script(), List.copyOf(statements), List.copyOf(refusals));
     }
 
     /** The tables from which the statement removes what an earlier run may have left. */

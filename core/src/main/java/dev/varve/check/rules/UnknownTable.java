@@ -43,8 +43,7 @@ final class UnknownTable implements StatementCheck {
 
     private Optional<Diagnostic> inspect(TableRef written, TableName name, List<String> ctes, Project project) {
         List<String> candidates = Stream.concat(
-                        written.parts().size() == 1 ? ctes.stream() : Stream.empty(),
-                        project.tablesIn(name.database()).stream())
+                        written.parts().size() == 1 ? ctes.stream() : Stream.empty(), project.tablesLike(name).stream())
                 .filter(known -> !areSiblings(known, name.name()))
                 .toList();
         String suggestion = Wording.didYouMean(name.name(), candidates);
