@@ -86,6 +86,7 @@ record Alterations(EmbeddedWarehouse session, Names names) {
             copy(old, table, place);
         } else if (added.isEmpty()) {
             session.write("ALTER TABLE " + old.sql() + " RENAME TO " + table.localName(), place);
+            session.emptyFills().renamed(old.name().name(), table.name().name());
         } else {
             added.forEach(column ->
                     session.write("ALTER TABLE " + old.sql() + " ADD COLUMN " + Definitions.definition(column), place));
@@ -101,9 +102,10 @@ record Alterations(EmbeddedWarehouse session, Names names) {
                         ? DuckSql.name(column.name())
                         : DuckSql.cast("NULL", column.type()) + " AS " + DuckSql.name(column.name()))
                 .collect(Collectors.joining(", "));
-        session.write(
+        session.fill(
                 "CREATE OR REPLACE " + (table.temporary() ? "TEMP " : "") + "TABLE " + table.sql() + " AS SELECT "
                         + columns + " FROM " + old.sql(),
+                table.name(),
                 place);
         if (!old.sql().equals(table.sql())) {
             session.write("DROP TABLE " + old.sql(), place);

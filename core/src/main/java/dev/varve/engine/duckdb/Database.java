@@ -3,6 +3,7 @@ package dev.varve.engine.duckdb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.varve.engine.ConnectionSettings;
+import dev.varve.engine.RowReader;
 import dev.varve.engine.duckdb.lower.DuckSql;
 import dev.varve.engine.duckdb.udf.JavaFunctions;
 import dev.varve.source.Diagnostic;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,7 @@ final class Database {
     private final @Nullable Path file;
     private final DuckDBConnection root;
     private final AtomicLong catalogVersion = new AtomicLong();
+    private final Object threadSetting = new Object();
     private final boolean readOnly;
     private volatile boolean attached;
     private volatile boolean writable;
@@ -152,6 +155,24 @@ final class Database {
     private void send(String sql) throws SQLException {
         try (java.sql.Statement handle = root.createStatement()) {
             handle.execute(sql);
+        }
+    }
+
+    /** The setting is the whole instance's, and is changed through a connection that no failed transaction can block. */
+    <T> T onOneThread(Supplier<T> work) {
+        synchronized (threadSetting) {
+            try (DuckDBConnection own = (DuckDBConnection) root.duplicate();
+                    java.sql.Statement handle = own.createStatement()) {
+                long threads = RowReader.NUMBER.read(handle.executeQuery("SELECT current_setting('threads')"));
+                handle.execute("SET threads = 1");
+                try {
+                    return work.get();
+                } finally {
+                    handle.execute("SET threads = " + threads);
+                }
+            } catch (SQLException e) {
+                throw new VarveException(Diagnostic.error("engine", String.valueOf(e.getMessage())), e);
+            }
         }
     }
 

@@ -108,7 +108,9 @@ record Definitions(EmbeddedWarehouse session, Names names) {
         String sql = "CREATE " + (old.isPresent() ? "OR REPLACE " : "") + (temporary ? "TEMP " : "")
                 + (table.isView() ? "VIEW " : "TABLE ") + table.sql() + " " + body;
         return () -> session.atomically(() -> {
-            OptionalLong rowCount = session.write(sql, statement.span());
+            OptionalLong rowCount = query == null
+                    ? session.write(sql, statement.span())
+                    : session.fill(sql, table.name(), statement.span());
             comment(table, schema.columns());
             session.storedCatalog().add(table);
             return rowCount;

@@ -31,6 +31,7 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
     public static final String OWN_SCHEMA = "varve";
 
     private final Database database;
+    private final EmptyFills emptyFills;
     private final Connection connection;
     private final EmbeddedCatalog catalog;
     private Options options;
@@ -41,6 +42,7 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
 
     private EmbeddedWarehouse(Database database, Dialect dialect) {
         this.database = database;
+        this.emptyFills = new EmptyFills(database);
         this.options = Options.of(dialect);
         this.catalog = new EmbeddedCatalog(this, database.catalogVersion());
         this.currentDatabase = databaseOf("main");
@@ -206,6 +208,15 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
         return send(sql, place);
     }
 
+    /** For a statement that may add rows to the table. */
+    OptionalLong fill(String sql, TableName table, Span place) {
+        return emptyFills.fill(table.name(), () -> write(sql, place));
+    }
+
+    EmptyFills emptyFills() {
+        return emptyFills;
+    }
+
     <T> T ask(String sql, Span place, RowReader<T> reader) {
         return read(sql, place, reader);
     }
@@ -235,6 +246,7 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
     public void catalogChanged() {
         catalog.invalidate();
         if (!inTransaction()) {
+            emptyFills.transactionEnded();
             catalog.committed();
         }
     }
@@ -281,6 +293,7 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
 
     @Override
     protected void rollBack() {
+        emptyFills.transactionEnded();
         catalog.rolledBack();
         if (begun) {
             begun = false;

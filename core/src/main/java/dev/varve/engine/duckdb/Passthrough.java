@@ -5,6 +5,7 @@ import dev.varve.bind.TableName;
 import dev.varve.engine.Statements;
 import dev.varve.source.Dialect;
 import dev.varve.syntax.print.Printer;
+import dev.varve.syntax.tree.Alteration;
 import dev.varve.syntax.tree.Relation;
 import dev.varve.syntax.tree.Statement;
 import dev.varve.syntax.tree.TableRef;
@@ -72,12 +73,14 @@ record Passthrough(EmbeddedWarehouse session, Names names) {
         if (session.isInTransaction() && TRANSACTION_WORDS.contains(Statements.firstWord(statement))) {
             return Action.NOTHING;
         }
-        if (statement instanceof Statement.Insert) {
-            return () -> session.write(sql, statement.span());
+        if (statement instanceof Statement.Insert insert) {
+            return () -> session.fill(sql, names.resolve(insert.table()), statement.span());
         }
-        if (statement instanceof Statement.Delete
-                || statement instanceof Statement.Update
-                || statement instanceof Statement.Merge) {
+        if (statement instanceof Statement.Merge merge) {
+            return Action.of(
+                    () -> session.fill(sql, names.resolve(merge.target().name()), statement.span()));
+        }
+        if (statement instanceof Statement.Delete || statement instanceof Statement.Update) {
             return Action.of(() -> session.write(sql, statement.span()));
         }
         return () -> define(statement, sql);
@@ -90,7 +93,13 @@ record Passthrough(EmbeddedWarehouse session, Names names) {
                                 .flatMap(name -> names.find(names.resolve(name)).stream())
                                 .toList()
                         : List.of();
-        OptionalLong rows = session.write(sql, statement.span());
+        OptionalLong rows = statement instanceof Statement.CreateTable create && create.query() != null
+                ? session.fill(sql, names.resolve(create.table()), statement.span())
+                : session.write(sql, statement.span());
+        if (statement instanceof Statement.Alter alter && alter.change() instanceof Alteration.Rename rename) {
+            session.emptyFills()
+                    .renamed(alter.table().last().key(), rename.to().last().key());
+        }
         dropped.forEach(session.storedCatalog()::remove);
         if (statement instanceof Statement.Use use) {
             session.use(use.database().key());

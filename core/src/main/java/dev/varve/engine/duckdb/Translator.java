@@ -88,7 +88,8 @@ record Translator(EmbeddedWarehouse session, Names names) implements Statement.V
 
     @Override
     public Action merge(Statement.Merge node) {
-        return writing(change(node, node.target()).merge(node), node);
+        String sql = change(node, node.target()).merge(node);
+        return Action.of(() -> session.fill(sql, names.resolve(node.target().name()), node.span()));
     }
 
     private ChangeLowering change(Statement statement, Relation.Table target) {

@@ -100,10 +100,10 @@ record Writes(EmbeddedWarehouse session, Names names) {
     }
 
     private long append(Insertion insertion) {
-        return send(
-                "INSERT INTO " + insertion.table().sql() + " (" + DuckSql.names(insertion.columns()) + ") "
-                        + insertion.rows(),
-                insertion);
+        String sql = "INSERT INTO " + insertion.table().sql() + " (" + DuckSql.names(insertion.columns()) + ") "
+                + insertion.rows();
+        return session.fill(sql, insertion.table().name(), insertion.statement().span())
+                .orElse(0);
     }
 
     /**

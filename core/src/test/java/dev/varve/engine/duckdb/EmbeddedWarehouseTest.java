@@ -26,6 +26,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EmbeddedWarehouseTest {
     private static final String TABLE =
@@ -42,6 +44,21 @@ class EmbeddedWarehouseTest {
 
     private Warehouse open(Dialect dialect) {
         return Warehouses.open(ConnectionSettings.of(file().toString()).withDialect(dialect));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "create table t (x int); insert into t select x from many where x % 7 = 9",
+                "create table t as select x from many where x % 7 = 9 order by x",
+                "create table u as select x from many where 1 = 0; alter table u rename to t"
+            })
+    void aLargeInsertAfterAnEmptyOneIsSeen(String empty) {
+        try (Warehouse warehouse = open(Dialect.SPARK)) {
+            run(warehouse, "create table many as select explode(sequence(1, 300000)) as x");
+            warehouse.atomically(() -> run(warehouse, empty + "; insert into t select x from many"));
+            assertThat(run(warehouse, "select count(x) from t")).isEqualTo("[300000]");
+        }
     }
 
     @Test
