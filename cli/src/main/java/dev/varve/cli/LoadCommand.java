@@ -40,7 +40,7 @@ import picocli.CommandLine.Parameters;
             "  varve load ods.orders all-days.csv --partition dt --encoding GBK"
         })
 final class LoadCommand implements Callable<Integer> {
-    private record Summary(String table, boolean created, long rows, List<String> unfilled) {}
+    private record Summary(String table, boolean created, long rows, List<String> unfilled, int titleLines) {}
 
     private final Terminal terminal;
 
@@ -77,8 +77,8 @@ final class LoadCommand implements Callable<Integer> {
             description = "What stands for NULL, such as \\N. Default: an empty field.")
     private String nullText = "";
 
-    @Option(names = "--skip", paramLabel = "LINES", description = "Lines above the header.")
-    private int skip;
+    @Option(names = "--skip", paramLabel = "LINES", description = "Lines above the header. Default: look for it.")
+    private @Nullable Integer skip;
 
     @Option(
             names = {"-d", "--dialect"},
@@ -112,7 +112,11 @@ final class LoadCommand implements Callable<Integer> {
                 Parser.tableName(new SourceFile("TABLE", table), rules),
                 partition.stream().map(LoadCommand::partitionValue).toList(),
                 overwrite,
-                new FileLoad.Csv(encoding, Optional.ofNullable(delimiter).map(LoadCommand::delimiter), nullText, skip));
+                new FileLoad.Csv(
+                        encoding,
+                        Optional.ofNullable(delimiter).map(LoadCommand::delimiter),
+                        nullText,
+                        Optional.ofNullable(skip)));
         FileLoad.Result result;
         try (EmbeddedWarehouse warehouse = EmbeddedWarehouse.open(settings)) {
             result = load.into(warehouse);
@@ -120,7 +124,12 @@ final class LoadCommand implements Callable<Integer> {
         if (json) {
             Json.print(
                     terminal,
-                    new Summary(result.table().name().toString(), result.created(), result.rows(), result.unfilled()));
+                    new Summary(
+                            result.table().name().toString(),
+                            result.created(),
+                            result.rows(),
+                            result.unfilled(),
+                            result.titleLines()));
         } else {
             report(result);
         }
@@ -128,6 +137,9 @@ final class LoadCommand implements Callable<Integer> {
     }
 
     private void report(FileLoad.Result result) {
+        if (result.titleLines() > 0) {
+            terminal.err().println("passed over " + Words.count(result.titleLines(), "line") + " above the header");
+        }
         if (result.created()) {
             terminal.err()
                     .println(result.table().columns().stream()

@@ -44,13 +44,24 @@ class LoadCommandTest {
     @Test
     void aSpreadsheetsFileReadsLikeACleanOne() throws IOException {
         call("sql", "-e", TABLE);
-        load(
-                "\uFEFFReport\r\n Day ;CODE;id;\r\n2024/2/9;007;1.0;\r\n;;;\r\n20240210;a;2;\r\n",
-                "--skip",
-                1,
-                "--partition",
-                "dt=a");
+        load("\uFEFFReport\r\n Day ;CODE;id;\r\n2024/2/9;007;1.0;\r\n;;;\r\n20240210;a;2;\r\n", "--partition", "dt=a");
         assertThat(rows("t")).isEqualTo("id,code,day,dt\n1,007,2024-02-09,a\n2,a,2024-02-10,a\n");
+    }
+
+    @Test
+    void aTitleIsPassedOverAndReported() throws IOException {
+        assertThat(load("Codes,\n\nid,code\n1,a\n").err()).contains("passed over 2 lines");
+        load("Codes, March\ncode,id\nb,2\n");
+        assertThat(load("Codes\nid,code\nx,c\n").err()).contains("rows.csv:3: `x` does not fit");
+        assertThat(rows("t")).isEqualTo("id,code\n1,a\n2,b\n");
+    }
+
+    @Test
+    void aHeaderThatCannotBeToldNeedsSkip() throws IOException {
+        String csv = "Cities, all\nname,land,coast\nOslo,no,yes\n";
+        assertThat(load(csv).err()).contains("rows.csv:2 has 3 fields", "--skip");
+        load(csv, "--skip", 1);
+        assertThat(rows("t")).isEqualTo("name,land,coast\nOslo,no,yes\n");
     }
 
     @Test

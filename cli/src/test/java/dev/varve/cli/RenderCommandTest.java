@@ -73,14 +73,14 @@ class RenderCommandTest {
     @Test
     void rowsAreReadAsSpreadsheetsSaveThem() throws IOException {
         Path script = file("中 文.sql", "\uFEFFselect ${id}, '${name}';");
-        Path rows = file("rows.csv", "\uFEFFID, Name\r\n007,\"a,${id}\"\r\n,\r\n\r\n8,\r\n");
+        Path rows = file("rows.csv", "\uFEFFCities,\r\n\r\nID, Name\r\n007,\"a,${id}\"\r\n,\r\n\r\n8,\r\n");
         assertThat(varve("render", script, "--rows", rows).out()).isEqualTo("select 007, 'a,${id}';\nselect 8, '';\n");
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            id;name\\n1;a             | separated by commas
-            Cities\\nid,name\\n1,a    | first line must be the header
+            Cities, all\\nid,name\\n1,a | remove the title
+            Cities\\nid,name\\n1,a\\n,b | rows.csv:4
             id,name\\n1,a\\n2         | rows.csv:3 has 1 fields
             id,name\\n1,a\\n\\n,b     | `id` is empty at
             id,name                   | no rows

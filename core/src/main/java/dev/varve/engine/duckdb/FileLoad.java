@@ -19,12 +19,17 @@ public record FileLoad(Path file, TableRef table, List<PartitionValue> partition
      *
      * @param delimiter by default, the one that the header uses
      * @param nullText what stands for NULL when it is not quoted
-     * @param skip the number of lines above the header
+     * @param skip the number of lines above the header; by default, the header is looked for
      */
-    public record Csv(Charset encoding, Optional<String> delimiter, String nullText, int skip) {}
+    public record Csv(Charset encoding, Optional<String> delimiter, String nullText, Optional<Integer> skip) {}
 
-    /** @param unfilled the table's columns that the file lacks, which are NULL in the new rows */
-    public record Result(TableSchema table, boolean created, long rows, List<String> unfilled) {}
+    /**
+     * What was loaded.
+     *
+     * @param unfilled the table's columns that the file lacks, which are NULL in the new rows
+     * @param titleLines how many lines above the header were taken for a title
+     */
+    public record Result(TableSchema table, boolean created, long rows, List<String> unfilled, int titleLines) {}
 
     /** Loads all of the file or none of it. */
     public Result into(EmbeddedWarehouse warehouse) {

@@ -32,7 +32,11 @@ import java.util.stream.IntStream;
 record Loader(EmbeddedWarehouse session, FileLoad load) {
     FileLoad.Result run() {
         try {
-            return load(StagedFile.of(load, session));
+            Names names = session.names();
+            List<String> columns = names.find(names.resolve(load.table()))
+                    .map(table -> StoredTable.names(table.schema().columns()))
+                    .orElse(List.of());
+            return load(StagedFile.of(load, columns, session));
         } finally {
             StagedFile.discard(session);
         }
@@ -74,7 +78,7 @@ record Loader(EmbeddedWarehouse session, FileLoad load) {
         });
         List<String> unfilled = StoredTable.names(table.schema().columns());
         unfilled.removeAll(items.keySet());
-        return new FileLoad.Result(table.schema(), creates, written, unfilled);
+        return new FileLoad.Result(table.schema(), creates, written, unfilled, file.titleLines());
     }
 
     private void requireColumns(StagedFile file, StoredTable table, List<String> dynamic) {
@@ -87,7 +91,7 @@ record Loader(EmbeddedWarehouse session, FileLoad load) {
                 throw new VarveException(
                         Collections.disjoint(known, file.names())
                                 ? unknown.help(
-                                        "the first line must name the columns; pass over a title with --skip LINES")
+                                        "the file needs a header, and none of its first rows names the table's columns")
                                 : unknown);
             }
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.varve.engine.RowReader;
 import dev.varve.engine.duckdb.lower.DuckSql;
+import dev.varve.source.CsvHeader;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.SourceReader;
 import dev.varve.source.Span;
@@ -20,8 +21,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -40,17 +39,18 @@ import org.jspecify.annotations.Nullable;
  * A file's rows where DuckDB can read them, as the columns {@code place, c0, c1, ...}.
  *
  * @param types the columns' types, if the file has them; in CSV everything is text
+ * @param titleLines how many lines above the header were taken for a title
  */
-record StagedFile(Path file, String from, List<String> names, Optional<List<DataType>> types) {
+record StagedFile(Path file, String from, List<String> names, Optional<List<DataType>> types, int titleLines) {
     private static final String TABLE = "varve_staged_file";
-    private static final List<String> DELIMITERS = List.of(",", "\t", ";", "|", "\u0001");
-    private static final int LONGEST_HEADER = 1 << 20;
+    private static final String TITLE_HELP = "if a title stands above the header, pass over it with --skip LINES";
 
-    static StagedFile of(FileLoad load, EmbeddedWarehouse session) {
+    /** @param columns the names of the table's columns, or none if it does not exist */
+    static StagedFile of(FileLoad load, List<String> columns, EmbeddedWarehouse session) {
         try (InputStream bytes = Files.newInputStream(load.file())) {
             boolean parquet = load.file().toString().toLowerCase(Locale.ROOT).endsWith(".parquet")
                     || (Files.isRegularFile(load.file()) && "PAR1".equals(new String(bytes.readNBytes(4), UTF_8)));
-            return parquet ? parquet(load.file(), session) : csv(load.file(), load.csv(), session);
+            return parquet ? parquet(load.file(), session) : csv(load.file(), load.csv(), columns, session);
         } catch (IOException e) {
             throw SourceReader.failure(load.file(), load.csv().encoding(), e);
         }
@@ -80,50 +80,26 @@ record StagedFile(Path file, String from, List<String> names, Optional<List<Data
             types.add(type);
         }
         return new StagedFile(
-                file, "(SELECT " + String.join(", ", columns) + " FROM " + read + ")", names, Optional.of(types));
+                file, "(SELECT " + String.join(", ", columns) + " FROM " + read + ")", names, Optional.of(types), 0);
     }
 
-    private static StagedFile csv(Path file, FileLoad.Csv csv, EmbeddedWarehouse session) throws IOException {
+    private static StagedFile csv(Path file, FileLoad.Csv csv, List<String> columns, EmbeddedWarehouse session)
+            throws IOException {
         try (BufferedReader text = Files.newBufferedReader(file, csv.encoding())) {
-            text.mark(1);
-            if (text.read() != '\uFEFF') {
-                text.reset();
-            }
-            for (int line = 0; line < csv.skip(); line++) {
-                text.readLine();
-            }
-            String header = peekHeader(text);
-            String delimiter = csv.delimiter()
-                    .orElseGet(() -> Collections.min(
-                            DELIMITERS,
-                            Comparator.comparingInt(
-                                    mark -> header.replace(mark, "").length())));
+            CsvHeader header = CsvHeader.seek(text, csv.skip(), csv.delimiter(), columns);
             CSVParser parser = CSVFormat.DEFAULT
                     .builder()
-                    .setDelimiter(delimiter)
-                    .setIgnoreSurroundingSpaces(header.contains(delimiter + " "))
+                    .setDelimiter(header.delimiter())
+                    .setIgnoreSurroundingSpaces(header.padded())
                     .setNullString(csv.nullText())
                     .setQuoteMode(QuoteMode.ALL_NON_NULL)
                     .setIgnoreEmptyLines(false)
                     .get()
                     .parse(text);
+            List<String> names = new Lines(file, parser, header.linesAbove()).stage(session);
             return new StagedFile(
-                    file, "temp.main." + TABLE, new Lines(file, parser, csv.skip()).stage(session), Optional.empty());
+                    file, "temp.main." + TABLE, names, Optional.empty(), header.titled() ? header.linesAbove() : 0);
         }
-    }
-
-    /** The header without what it has in quotes. It shows the delimiter, and whether spaces pad the fields. */
-    private static String peekHeader(BufferedReader text) throws IOException {
-        char[] start = new char[LONGEST_HEADER];
-        text.mark(start.length);
-        String header = new String(start, 0, Math.max(0, text.read(start)))
-                .strip()
-                .replaceAll("\"[^\"]*\"", "")
-                .lines()
-                .findFirst()
-                .orElse("");
-        text.reset();
-        return header;
     }
 
     /** The records that are not blank, each with the line on which it starts. */
@@ -163,10 +139,7 @@ record StagedFile(Path file, String from, List<String> names, Optional<List<Data
             if (fields.length < names.size() || !isBlank(Arrays.copyOfRange(fields, names.size(), fields.length))) {
                 Diagnostic mismatch = error("has " + Words.count(fields.length, "field") + ", but the header `"
                         + String.join(",", names) + "` has " + names.size());
-                throw new VarveException(
-                        names.size() == 1
-                                ? mismatch.help("if a title stands above the header, pass over it with --skip LINES")
-                                : mismatch);
+                throw new VarveException(fields.length > names.size() ? mismatch.help(TITLE_HELP) : mismatch);
             }
             out.beginRow().append(line);
             for (int i = 0; i < names.size(); i++) {
@@ -190,7 +163,8 @@ record StagedFile(Path file, String from, List<String> names, Optional<List<Data
                     String fault = names.get(i).isEmpty()
                             ? "gives column " + (i + 1) + " no name"
                             : "names `" + names.get(i) + "` twice";
-                    throw new VarveException(error("is the header, and " + fault));
+                    throw new VarveException(
+                            error("is the header, and " + fault).help(TITLE_HELP));
                 }
             }
             return names;

@@ -1,5 +1,6 @@
 package dev.varve.template.render;
 
+import dev.varve.source.CsvHeader;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.SourceReader;
 import dev.varve.source.VarveException;
@@ -14,6 +15,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -21,7 +23,7 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
-/** The rows of a CSV file whose first line names the parameters. A {@code .tsv} file is separated by tabs. */
+/** The rows of a CSV file whose header names the parameters. A {@code .tsv} file is separated by tabs. */
 public final class CsvRows implements Rows {
     private final Path file;
     private final Charset encoding;
@@ -84,18 +86,18 @@ public final class CsvRows implements Rows {
 
     /** Hands each row that is not blank, and its line, to the reader for as long as that answers true. */
     private void read(BiPredicate<List<String>, Long> reader) {
-        CSVFormat format = file.toString().endsWith(".tsv")
-                ? CSVFormat.DEFAULT.builder().setDelimiter('\t').get()
-                : CSVFormat.DEFAULT;
+        Optional<String> delimiter = file.toString().endsWith(".tsv") ? Optional.of("\t") : Optional.empty();
         try (BufferedReader text = Files.newBufferedReader(file, encoding)) {
-            text.mark(1);
-            if (text.read() != '\uFEFF') {
-                text.reset();
-            }
-            CSVParser parser = format.parse(text);
+            CsvHeader header = CsvHeader.seek(text, Optional.empty(), delimiter, List.of());
+            CSVParser parser = CSVFormat.DEFAULT
+                    .builder()
+                    .setDelimiter(header.delimiter())
+                    .get()
+                    .parse(text);
             for (CSVRecord row : parser) {
                 if (!isBlank(row.values())
-                        && !reader.test(Arrays.asList(row.values()), parser.getCurrentLineNumber())) {
+                        && !reader.test(
+                                Arrays.asList(row.values()), header.linesAbove() + parser.getCurrentLineNumber())) {
                     return;
                 }
             }

@@ -199,7 +199,8 @@ public final class Renderer {
     private Diagnostic unusedRows() {
         Diagnostic unused = Diagnostic.error("rows", "no script uses `" + String.join("`, `", rows.names()) + "`");
         return rows instanceof CsvRows
-                ? unused.help("the file's first line must be the header: the parameters' names, separated by commas")
+                ? unused.help(
+                        "the header must name the parameters; if a title above it was taken for it, remove the title")
                 : unused;
     }
 
