@@ -136,7 +136,7 @@ final class BackfillCommand implements Callable<Integer> {
         List<Script> asWritten = Scripts.load(paths, scripts.settings(range));
         ConnectionSettings connection = database.settings(terminal, scripts.dialect());
         if (connection.isEmbedded()) {
-            connection = connection.withDialect(asWritten.get(0).dialect());
+            connection = connection.withDialect(Scripts.mainDialect(asWritten));
         }
         Selection selection = chunk.appliedTo(choice.selection(range, !noFuse));
         try (Warehouse warehouse = Warehouses.open(connection);

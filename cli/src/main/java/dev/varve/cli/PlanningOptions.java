@@ -46,7 +46,7 @@ final class PlanningOptions {
             }
             boolean embedded = connection.isEmbedded();
             try (Warehouse warehouse = Warehouses.openToRead(
-                    embedded ? connection.withDialect(asWritten.get(0).dialect()) : connection)) {
+                    embedded ? connection.withDialect(Scripts.mainDialect(asWritten)) : connection)) {
                 Destination destination = Destination.of(warehouse);
                 return work.apply(
                         new Planner(destination.withCatalog(Catalogs.firstOf(List.of(destination.catalog(), given)))),

@@ -155,6 +155,32 @@ class BackfillCommandTest {
         assertThat(sql("select count(*), count(distinct day) from log")).contains("1000,1000");
     }
 
+    /** Spark's {@code split} takes a limit, and Hive's does not. */
+    @Test
+    void eachScriptOfAFolderKeepsItsOwnDialect() throws IOException {
+        Path jobs = Files.createDirectory(folder.resolve("jobs"));
+        Files.writeString(jobs.resolve("a_export.sh"), "mysql -e \"delete from copy where day = '$1'\"");
+        Files.writeString(jobs.resolve("b_log.sql"), APPEND);
+        Files.writeString(jobs.resolve("counts.sh"), """
+                spark-sql -e "insert overwrite table counts partition (dt = '$1')
+                select count(*) * size(split('a,b,c', ',', 2)) from log where day = '$1'"
+                """);
+        Invocation run = varve(
+                "backfill",
+                jobs,
+                "--exclude",
+                "a_export",
+                "--verify",
+                "--from",
+                "2024-03-01",
+                "--to",
+                "2024-03-03",
+                "--db",
+                db);
+        assertThat(run.code()).as(run.err()).isZero();
+        assertThat(sql("select n from counts order by dt").lines()).containsExactly("n", "4", "0", "2");
+    }
+
     private Invocation backfill(String script, String... options) throws IOException {
         Path file = Files.writeString(folder.resolve("job.sql"), script);
         return varve(Stream.concat(Stream.of("backfill", "--db", db, file), Stream.of(options))

@@ -189,9 +189,7 @@ public final class Varve {
     /** The embedded warehouse reads whichever dialect the scripts are in. */
     private ConnectionSettings connection(DateRange range) {
         ConnectionSettings given = requireDatabase();
-        return given.isEmbedded()
-                ? given.withDialect(load(settings.spelledAs(range)).get(0).dialect())
-                : given;
+        return given.isEmbedded() ? given.withDialect(Scripts.mainDialect(load(settings.spelledAs(range)))) : given;
     }
 
     private Ledger ledger(Warehouse warehouse) {

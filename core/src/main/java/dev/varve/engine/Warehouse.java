@@ -9,6 +9,7 @@ import dev.varve.syntax.tree.Sql;
 import dev.varve.syntax.tree.Statement;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -40,6 +41,11 @@ public interface Warehouse extends AutoCloseable {
 
     /** Fails as running the statements in order would for a missing table or function, but writes nothing. */
     void validate(List<Statement> statements);
+
+    /** The same for statements of several scripts, each of which will run in a {@link #newSession(Dialect)}. */
+    default void validate(List<Statement> statements, Function<Statement, Dialect> dialects) {
+        validate(statements);
+    }
 
     /** Runs a statement and gives the number of rows that it inserted, where the engine says. */
     OptionalLong execute(Statement statement);
@@ -100,6 +106,11 @@ public interface Warehouse extends AutoCloseable {
 
     /** Another session on the same warehouse, for work that runs side by side. */
     Warehouse newSession();
+
+    /** Another session, for a script in this dialect. A server speaks only its own. */
+    default Warehouse newSession(Dialect dialect) {
+        return newSession();
+    }
 
     @Override
     void close();

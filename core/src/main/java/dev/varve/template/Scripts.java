@@ -1,6 +1,7 @@
 package dev.varve.template;
 
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
 import dev.varve.source.SourceFile;
 import dev.varve.source.SourceReader;
 import dev.varve.source.VarveException;
@@ -35,6 +36,16 @@ public final class Scripts {
             }
         }
         return loaded.scripts();
+    }
+
+    /** The dialect in which to open an embedded warehouse for them. A folder may also hold exports to other databases. */
+    public static Dialect mainDialect(List<Script> scripts) {
+        return scripts.stream()
+                .filter(Script::isDated)
+                .map(Script::dialect)
+                .filter(dialect -> dialect.isHiveFamily() || dialect == Dialect.DUCKDB)
+                .findFirst()
+                .orElse(scripts.get(0).dialect());
     }
 
     /** SQL that is in no file, such as that of {@code -e}. The working folder's {@code varve.toml} applies to it. */

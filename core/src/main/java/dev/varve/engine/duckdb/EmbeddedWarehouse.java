@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A session with a DuckDB database. Hive's dialects are translated, and DuckDB's own passes through. */
@@ -106,12 +107,18 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
 
     @Override
     public void validate(List<Statement> statements) {
+        validate(statements, statement -> dialect());
+    }
+
+    @Override
+    public void validate(List<Statement> statements, Function<Statement, Dialect> dialects) {
         Names names = names();
         if (dialect() == Dialect.DUCKDB) {
             new Passthrough(this, names).validate(statements);
             return;
         }
         for (Statement statement : statements) {
+            names.speak(dialects.apply(statement));
             statement.accept(new Translator(this, names));
             names.assume(statement);
         }
@@ -324,7 +331,12 @@ public final class EmbeddedWarehouse extends JdbcWarehouse {
 
     @Override
     public EmbeddedWarehouse newSession() {
-        return new EmbeddedWarehouse(database.retain(), dialect());
+        return newSession(dialect());
+    }
+
+    @Override
+    public EmbeddedWarehouse newSession(Dialect dialect) {
+        return new EmbeddedWarehouse(database.retain(), dialect);
     }
 
     @Override

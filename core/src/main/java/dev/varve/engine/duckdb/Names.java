@@ -7,6 +7,7 @@ import dev.varve.bind.TableSchema;
 import dev.varve.engine.duckdb.lower.Lowering;
 import dev.varve.engine.duckdb.lower.Options;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
 import dev.varve.source.Span;
 import dev.varve.source.VarveException;
 import dev.varve.syntax.tree.Relation;
@@ -148,6 +149,14 @@ final class Names implements Lowering.Tables {
     @Override
     public TableSchema schemaOf(TableRef table) {
         return require(table).schema();
+    }
+
+    /** Goes on in this dialect. A script in another one starts with its own settings. */
+    void speak(Dialect dialect) {
+        if (dialect != options.dialect()) {
+            options = Options.of(dialect);
+            session = new Session(session, dialect, session.database());
+        }
     }
 
     boolean hasDatabase(String name) {

@@ -104,7 +104,7 @@ record Belonging(Warehouse warehouse, Task script, List<Access> reads, Slice sou
         Statement statement =
                 script.rendered(date).get(script.step().statements().indexOf(position));
         Query query = Walk.all(statement, Query.class).get(0);
-        try (Warehouse session = Sessions.fresh(warehouse)) {
+        try (Warehouse session = Sessions.fresh(warehouse, script)) {
             session.execute(new Statement.Use(
                     Span.NONE, Name.quoted(script.statement(position).database())));
             return Queries.count(session, query);

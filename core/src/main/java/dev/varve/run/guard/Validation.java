@@ -16,7 +16,9 @@ import dev.varve.template.RunDate;
 import dev.varve.template.Script;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -28,7 +30,9 @@ final class Validation {
     static void check(Inspection run) {
         Warehouse warehouse = run.warehouse();
         List<Statement> statements = new ArrayList<>();
+        Map<Statement, Dialect> dialects = new IdentityHashMap<>();
         for (Task script : run.scripts()) {
+            int start = statements.size();
             requireDialect(script.script(), warehouse);
             boolean datedNames = script.accesses().stream().anyMatch(Access::hasDatedName);
             script.dates().stream()
@@ -38,8 +42,12 @@ final class Validation {
                         statements.addAll(remaining(script.daily(List.of(date)), run.landed(script, date)));
                         statements.addAll(endOfSession(script, date, warehouse.database()));
                     });
+            statements
+                    .listIterator(start)
+                    .forEachRemaining(
+                            statement -> dialects.put(statement, script.script().dialect()));
         }
-        warehouse.validate(statements);
+        warehouse.validate(statements, statement -> dialects.getOrDefault(statement, warehouse.dialect()));
     }
 
     /** What has landed is not checked again: a table that it created is there now. */
@@ -56,16 +64,17 @@ final class Validation {
                 .toList();
     }
 
-    /** A server runs its own family's scripts as they are; the embedded warehouse translates one dialect at a time. */
+    /** A server runs its own family's scripts as they are; the embedded warehouse translates each of Hive's dialects. */
     private static void requireDialect(Script script, Warehouse warehouse) {
         Set<Dialect> both = EnumSet.of(script.dialect(), warehouse.dialect());
-        boolean kin =
-                warehouse.kind() != Warehouse.Kind.EMBEDDED && both.equals(EnumSet.of(Dialect.HIVE, Dialect.SPARK));
+        boolean kin = warehouse.kind() == Warehouse.Kind.EMBEDDED
+                ? both.stream().allMatch(Dialect::isHiveFamily)
+                : both.equals(EnumSet.of(Dialect.HIVE, Dialect.SPARK));
         if (both.size() > 1 && !kin) {
             throw new VarveException(Diagnostic.error(
                             "dialect",
                             script + " is in " + script.dialect() + " SQL, but this run speaks " + warehouse.dialect())
-                    .help("one run takes one dialect; pick its scripts with --only or --exclude"));
+                    .help("leave it out with --exclude, and run it by itself"));
         }
     }
 

@@ -66,7 +66,7 @@ public final class Rehearsal implements AutoCloseable {
      */
     public static Rehearsal of(
             Task task, Warehouse warehouse, Map<TableName, Query> before, Cancellation cancellation) {
-        Rehearsal rehearsal = new Rehearsal(Sessions.fresh(warehouse), task, before);
+        Rehearsal rehearsal = new Rehearsal(Sessions.fresh(warehouse, task), task, before);
         try {
             return cancellation.during(rehearsal.warehouse, () -> {
                 task.toSend().forEach(rehearsal::run);

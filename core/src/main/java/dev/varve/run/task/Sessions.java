@@ -33,9 +33,9 @@ public final class Sessions implements AutoCloseable {
         }
     }
 
-    /** A new session in the same database as the one given. */
-    public static Warehouse fresh(Warehouse model) {
-        Warehouse session = model.newSession();
+    /** A new session in the same database as the one given, for the task's dialect. */
+    public static Warehouse fresh(Warehouse model, Task task) {
+        Warehouse session = model.newSession(task.script().dialect());
         if (!session.database().equals(model.database())) {
             session.execute(new Statement.Use(Span.NONE, Name.quoted(model.database())));
         }
@@ -52,8 +52,8 @@ public final class Sessions implements AutoCloseable {
     }
 
     public synchronized Warehouse lend(Task task) {
-        if (leavesNoTrace(task)) {
-            return clean.isEmpty() ? fresh(first) : clean.pop();
+        if (takesCleanSession(task)) {
+            return clean.isEmpty() ? fresh(first, task) : clean.pop();
         }
         for (Warehouse session : List.copyOf(configured.keySet())) {
             if (configured.remove(session) == task.script()) {
@@ -61,17 +61,22 @@ public final class Sessions implements AutoCloseable {
             }
             session.close();
         }
-        return fresh(first);
+        return fresh(first, task);
     }
 
     public synchronized void takeBack(Warehouse session, Task task) {
-        if (leavesNoTrace(task)) {
+        if (takesCleanSession(task)) {
             clean.push(session);
         } else if (isSetUpAlikeEachTime(task)) {
             configured.put(session, task.script());
         } else {
             session.close();
         }
+    }
+
+    private boolean takesCleanSession(Task task) {
+        return leavesNoTrace(task)
+                && (first.kind() != Warehouse.Kind.EMBEDDED || task.script().dialect() == first.dialect());
     }
 
     private static boolean leavesNoTrace(Task task) {
