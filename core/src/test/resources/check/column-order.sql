@@ -12,3 +12,6 @@ create table t (id int, parent int);
 insert overwrite table t select x, y from s;
 insert overwrite table t select child, id from s;
 insert into t (parent, id) select parent, id from s;
+== quiet: VALUES names no columns
+create table v (id int, col1 int);
+insert into v values (1, 2);

@@ -31,3 +31,6 @@ update t set amont = 1; -- ! unknown-column: did you mean `amount`?
 merge into t using u on t.id = u.id when matched then update set tag = 1; -- ! unknown-column
 select 1 from t join u using (id, tag); -- ! unknown-column: no column `tag` in `t`
 select 1 from t join elsewhere using (amount);
+== quiet: an aggregate's alias in a window
+create table t (k int, v int);
+select k, max(v) most, rank() over (order by most) from t group by k;

@@ -83,7 +83,7 @@ class CheckCommandTest {
     @Test
     void aFileThatIsSavedOddlyHasTheCauseNamed() throws IOException {
         Path wide = Files.write(folder.resolve("a.sql"), "\uFEFFselect 1".getBytes("UTF-16LE"));
-        assertThat(varve("check", wide).out()).contains("--encoding UTF-16");
+        assertThat(varve("check", wide).out()).contains("--encoding UTF-16", "a.sql:1:1");
         assertThat(varve("check", wide, "--encoding", "UTF-16").code()).isZero();
         assertThat(varve("check", wide, "--encoding", "ansi").err()).contains("is no encoding");
 

@@ -16,7 +16,9 @@ final class DiagnosticText {
             Span span = diagnostic.span().original();
             gutter = " ".repeat(String.valueOf(span.line()).length());
             out.append('\n').append(gutter).append("--> ").append(span);
-            appendExcerpt(out, span, gutter, diagnostic.label());
+            if (!span.file().text().isEmpty()) {
+                appendExcerpt(out, span, gutter, diagnostic.label());
+            }
         }
         for (String advice : diagnostic.help()) {
             out.append('\n').append(gutter).append(" = help: ").append(advice);

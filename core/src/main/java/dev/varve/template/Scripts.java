@@ -4,6 +4,7 @@ import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.SourceFile;
 import dev.varve.source.SourceReader;
+import dev.varve.source.Span;
 import dev.varve.source.VarveException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -71,7 +72,10 @@ public final class Scripts {
                 SourceFile source = SourceReader.read(path, own.encoding());
                 scripts.add(new Script(source, own, !named.contains(path)));
             } catch (VarveException e) {
-                unreadable.addAll(e.diagnostics());
+                // Tools that read the findings as JSON go by their file.
+                Span start = new SourceFile(path.toString(), "").all();
+                e.diagnostics()
+                        .forEach(problem -> unreadable.add(problem.span().isKnown() ? problem : problem.at(start)));
             }
         }
         // A file that a shell script passes to its engine is part of that script, and would otherwise run twice.

@@ -49,7 +49,7 @@ final class AmbiguousColumn implements StatementCheck {
         }
         // Spark takes a column that a subquery selects twice for one.
         boolean twice = statement.dialect() == Dialect.SPARK && owners.size() == 1;
-        if (!ambiguous.certain() || twice || isInHaving(column, statement)) {
+        if (!ambiguous.certain() || twice || isInHaving(column, statement) || isGroupKey(column, statement)) {
             return Optional.empty();
         }
         String name = column.last().text();
@@ -67,5 +67,20 @@ final class AmbiguousColumn implements StatementCheck {
                 .anyMatch(outer -> outer instanceof Query.Select select
                         && select.having() != null
                         && Walk.any(select.having(), node -> node == column));
+    }
+
+    /** After GROUP BY, Hive's select list sees only the keys. */
+    private static boolean isGroupKey(Expr.Column column, StatementFacts statement) {
+        return statement.dialect() == Dialect.HIVE
+                && statement.around(column).stream()
+                        .anyMatch(outer -> outer instanceof Query.Select select
+                                && select.groupBy() != null
+                                && select.items().stream().anyMatch(item -> item.expr() == column)
+                                && select.groupBy().keys().stream()
+                                                .flatMap(key -> statement.binding().field(key).stream())
+                                                .filter(statement.candidates(column)::contains)
+                                                .distinct()
+                                                .count()
+                                        == 1);
     }
 }

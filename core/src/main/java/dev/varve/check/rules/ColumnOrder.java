@@ -32,7 +32,7 @@ final class ColumnOrder implements StatementCheck {
                     .skip(1)
                     .flatMap(branch -> compare(branch, first, "the first branch", statement));
         });
-        if (!(statement.statement() instanceof Statement.Insert insert)) {
+        if (!(statement.statement() instanceof Statement.Insert insert) || insert.query() instanceof Query.Values) {
             return unions;
         }
         Target target = statement.target().orElseThrow();

@@ -9,11 +9,14 @@ import dev.varve.check.facts.Project;
 import dev.varve.check.facts.StatementFacts;
 import dev.varve.check.facts.Target;
 import dev.varve.source.Diagnostic;
+import dev.varve.source.Dialect;
 import dev.varve.syntax.tree.Assignment;
 import dev.varve.syntax.tree.Expr;
 import dev.varve.syntax.tree.MergeClause;
 import dev.varve.syntax.tree.Name;
+import dev.varve.syntax.tree.Node;
 import dev.varve.syntax.tree.PartitionValue;
+import dev.varve.syntax.tree.Query;
 import dev.varve.syntax.tree.Relation;
 import dev.varve.syntax.tree.Statement;
 import java.util.ArrayList;
@@ -37,7 +40,8 @@ final class UnknownColumn implements StatementCheck {
         for (Expr.Column column : Stream.concat(statement.columns(), assigned(statement.statement()))
                 .toList()) {
             if (statement.binding().resolve(column) instanceof Resolution.Unknown unknown
-                    && !UnknownAlias.explains(column, unknown)) {
+                    && !UnknownAlias.explains(column, unknown)
+                    && !isResultInWindow(column, statement)) {
                 read.add(
                         read.size() < MOST_EXPLAINED
                                 ? unknown(column, unknown.visible())
@@ -59,6 +63,20 @@ final class UnknownColumn implements StatementCheck {
                         written,
                         statement.all(Relation.Join.class).flatMap(join -> keys(join, statement)))
                 .flatMap(Function.identity());
+    }
+
+    /** In Hive a window over groups may use the alias of an aggregate. */
+    private static boolean isResultInWindow(Expr.Column column, StatementFacts statement) {
+        List<Node> around = statement.around(column);
+        return statement.dialect() == Dialect.HIVE
+                && column.parts().size() == 1
+                && around.stream().anyMatch(Expr.Over.class::isInstance)
+                && around.stream()
+                        .anyMatch(outer -> outer instanceof Query.Select select
+                                && select.groupBy() != null
+                                && statement
+                                        .resultNames(select)
+                                        .contains(column.last().key()));
     }
 
     private static Stream<Expr.Column> assigned(Statement statement) {
