@@ -252,7 +252,10 @@ record Typing(Binding binding) implements Expr.Visitor<DataType> {
 
     @Override
     public DataType cast(Expr.Cast node) {
-        return node.type();
+        // Spark keeps a length only for a table's column.
+        return node.type() instanceof DataType.Chars && binding.dialect() == Dialect.SPARK
+                ? DataType.Scalar.STRING
+                : node.type();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.varve.engine.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.engine.RowReader;
 import dev.varve.engine.Warehouse;
 import dev.varve.engine.Warehouses;
 import dev.varve.source.Dialect;
@@ -21,6 +22,16 @@ class MaxComputeTest {
                         .as(one.sql())
                         .isEqualTo(fields[1]);
             }
+        }
+    }
+
+    @Test
+    void hiveCompatibleModeStartsASubstringAtZero() {
+        try (Warehouse warehouse = Warehouses.inMemory(Dialect.MAXCOMPUTE)) {
+            warehouse.execute(Parser.statement("set odps.sql.hive.compatible=true", Dialect.MAXCOMPUTE));
+            assertThat(warehouse.query(
+                            Parser.statement("select substr('abc', 0, 2)", Dialect.MAXCOMPUTE), RowReader.TEXT))
+                    .containsExactly(List.of("ab"));
         }
     }
 

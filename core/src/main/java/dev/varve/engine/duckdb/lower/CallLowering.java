@@ -110,7 +110,8 @@ record CallLowering(Lowering context, Expr.Call call, DataType result, String su
         List<Translations.Form> forms =
                 Translations.forms(isEnd && !isWindowed() ? call.name().replace("_value", "") : call.name());
         for (Translations.Form form : forms) {
-            Optional<List<Value>> fitted = form.holdsIn(context.dialect()) ? parameters.fit(form) : Optional.empty();
+            Optional<List<Value>> fitted =
+                    form.holdsIn(context.options().formsOf(call.name())) ? parameters.fit(form) : Optional.empty();
             if (fitted.isPresent() && result != UNKNOWN) {
                 return typed(filled(form.sql(), fitted.get(), arguments));
             }

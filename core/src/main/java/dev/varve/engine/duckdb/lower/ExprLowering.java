@@ -277,7 +277,7 @@ record ExprLowering(Lowering context) implements Expr.Visitor<Value> {
         }
         Value value = context.value(node.value());
         if (!node.isTry() || !node.type().isInteger()) {
-            return context.convert(value, node.type(), node.span());
+            return context.convert(value, typeOf(node), node.span());
         }
         // Unlike a cast, it neither wraps around nor reads a fraction in text.
         String whole = value.type().isText()

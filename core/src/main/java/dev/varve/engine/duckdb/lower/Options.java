@@ -9,12 +9,22 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.Set;
 
 /** The settings of a session that change what its queries give. Those that only tune an engine are ignored. */
-public record Options(Dialect dialect, ZoneId zone, boolean nullsLast, boolean groupsByPosition) {
+public record Options(
+        Dialect dialect, ZoneId zone, boolean nullsLast, boolean groupsByPosition, boolean hiveCompatible) {
+    /** The functions that MaxCompute's Hive-compatible mode is imitated for. */
+    private static final Set<String> FOLLOW_HIVE = Set.of("substr", "substring", "concat_ws", "split");
+
     /** Like the engines, it takes the machine's time zone. */
     public static Options of(Dialect dialect) {
-        return new Options(dialect, ZoneId.systemDefault(), dialect == Dialect.HIVE, dialect == Dialect.SPARK);
+        return new Options(dialect, ZoneId.systemDefault(), dialect == Dialect.HIVE, dialect == Dialect.SPARK, false);
+    }
+
+    /** Whose forms of a function apply. */
+    Dialect formsOf(String function) {
+        return hiveCompatible && FOLLOW_HIVE.contains(function) ? Dialect.HIVE : dialect;
     }
 
     public Options after(Statement.SetOption set) {
@@ -29,12 +39,14 @@ public record Options(Dialect dialect, ZoneId zone, boolean nullsLast, boolean g
         return switch (dialect + " " + key) {
             case "hive hive.local.time.zone", "spark spark.sql.session.timezone", "maxcompute odps.sql.timezone" ->
                 withZone(set.value(), set.span());
-            case "hive hive.default.nulls.last" -> new Options(dialect, zone, on, groupsByPosition);
+            case "hive hive.default.nulls.last" -> new Options(dialect, zone, on, groupsByPosition, hiveCompatible);
             case "hive hive.groupby.position.alias",
                     "hive hive.groupby.orderby.position.alias",
                     "spark spark.sql.groupbyordinal",
                     "maxcompute hive.groupby.position.alias",
-                    "maxcompute odps.sql.groupby.position.alias" -> new Options(dialect, zone, nullsLast, on);
+                    "maxcompute odps.sql.groupby.position.alias" ->
+                new Options(dialect, zone, nullsLast, on, hiveCompatible);
+            case "maxcompute odps.sql.hive.compatible" -> new Options(dialect, zone, nullsLast, groupsByPosition, on);
             default -> this;
         };
     }
@@ -43,7 +55,7 @@ public record Options(Dialect dialect, ZoneId zone, boolean nullsLast, boolean g
         String name = written.replace("'", "").strip();
         try {
             ZoneId other = name.equalsIgnoreCase("local") ? ZoneId.systemDefault() : ZoneId.of(name, ZoneId.SHORT_IDS);
-            return new Options(dialect, other, nullsLast, groupsByPosition);
+            return new Options(dialect, other, nullsLast, groupsByPosition, hiveCompatible);
         } catch (DateTimeException e) {
             throw new VarveException(
                     Diagnostic.error("time-zone", "`" + name + "` is not a time zone")

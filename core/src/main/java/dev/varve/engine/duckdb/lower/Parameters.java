@@ -2,6 +2,7 @@ package dev.varve.engine.duckdb.lower;
 
 import static dev.varve.syntax.tree.DataType.Scalar.BIGINT;
 import static dev.varve.syntax.tree.DataType.Scalar.BINARY;
+import static dev.varve.syntax.tree.DataType.Scalar.BOOLEAN;
 import static dev.varve.syntax.tree.DataType.Scalar.INTERVAL;
 import static dev.varve.syntax.tree.DataType.Scalar.STRING;
 import static dev.varve.syntax.tree.DataType.Scalar.VOID;
@@ -55,6 +56,7 @@ record Parameters(Lowering context, List<Value> arguments, DataType result, Span
             case "is:exact" -> only(value, type.isExactNumber());
             case "is:number" -> only(value, type.isNumber());
             case "is:text" -> only(value, type.isText());
+            case "is:boolean" -> only(value, type == BOOLEAN);
             case "is:binary" -> only(value, type == BINARY);
 
             case "is:temporal" -> only(value, type.isTemporal());

@@ -53,7 +53,8 @@ final class Regexes {
 
     /** Split into characters, Spark leaves no empty string at the end. */
     static String split(String text, String regex, int limit, Dialect dialect) {
-        int parts = limit > 0 ? limit : regex.isEmpty() && dialect == Dialect.SPARK ? 0 : -1;
+        boolean dropsEmptyEnd = dialect == Dialect.SPARK ? regex.isEmpty() : limit == 0;
+        int parts = limit > 0 ? limit : dropsEmptyEnd ? 0 : -1;
         return array(Stream.of(PATTERNS.get(regex).split(text, parts)));
     }
 

@@ -96,17 +96,17 @@ public final class TimePatterns {
         return FORMATTERS.get(toJava(pattern, dialect)).format(time.atZone(ZoneId.systemDefault()));
     }
 
-    /** MaxCompute fails on text that does not fit, where Hive and Spark give NULL. */
     static @Nullable String parse(String text, String pattern, Dialect dialect) {
-        Optional<LocalDateTime> time = read(text, pattern, dialect);
-        if (time.isEmpty() && dialect == Dialect.MAXCOMPUTE) {
-            throw new IllegalArgumentException("'" + text + "' does not fit the format '" + pattern + "'");
-        }
-        return time.map(TimeText::spelled).orElse(null);
+        return read(text, pattern, dialect).map(TimeText::spelled).orElse(null);
     }
 
     static Optional<LocalDateTime> read(String text, String pattern, Dialect dialect) {
-        DateTimeFormatter formatter = FORMATTERS.get(toJava(pattern, dialect));
+        String java = toJava(pattern, dialect);
+        // MaxCompute wants the year exactly once.
+        if (dialect == Dialect.MAXCOMPUTE && java.split("yyyy", -1).length != 2) {
+            return Optional.empty();
+        }
+        DateTimeFormatter formatter = FORMATTERS.get(java);
         if (dialect == Dialect.HIVE) {
             return readAsHive(text, formatter);
         }
