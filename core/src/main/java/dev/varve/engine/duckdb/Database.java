@@ -161,7 +161,7 @@ final class Database {
     /** The setting is the whole instance's, and is changed through a connection that no failed transaction can block. */
     <T> T onOneThread(Supplier<T> work) {
         synchronized (threadSetting) {
-            try (DuckDBConnection own = (DuckDBConnection) root.duplicate();
+            try (DuckDBConnection own = root.duplicate();
                     java.sql.Statement handle = own.createStatement()) {
                 long threads = RowReader.NUMBER.read(handle.executeQuery("SELECT current_setting('threads')"));
                 handle.execute("SET threads = 1");
