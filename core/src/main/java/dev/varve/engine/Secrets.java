@@ -14,8 +14,10 @@ public final class Secrets {
     private static final String MASK = "***";
     private static final Pattern OPTION = Pattern.compile(
             "(?i)([\\w.-]*(?:pass|pwd|secret|token|key|jwt|credential|authorization)[\\w.-]*=)([^;&#)]+)");
+    /** An equals sign is part of it, unless a path or an option has begun. */
+    private static final String PASSWORD = "(?:[^/;?]*=)?[^=]*";
     /** {@code //user:password@host}, or Oracle's {@code :user/password@host}. */
-    private static final Pattern USER_PART = Pattern.compile("(?<=//)[^/:;?@]*(?::[^=]*)?@|(?<=:)\\w+/[^=]*@");
+    private static final Pattern USER_PART = Pattern.compile("(?<=//)[^/:;?@]*(?::" + PASSWORD + ")?@|(?<=:)\\w+/" + PASSWORD + "@");
 
     private final String url;
     private final List<String> values = new ArrayList<>();

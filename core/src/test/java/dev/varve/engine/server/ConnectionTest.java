@@ -72,6 +72,8 @@ class ConnectionTest {
         "jdbc:hive2://h:1/d;ssl=true;trustStorePassword=s3cret, jdbc:hive2://h:1/d",
         "jdbc:postgresql://h/d?user=ann&password=s3cret@x, jdbc:postgresql://h/d",
         "jdbc:mysql://ann:s3cret/#;@h/d, jdbc:mysql://h/d",
+        "jdbc:mysql://ann:czNjcmV0cw==@h/d, jdbc:mysql://h/d",
+        "jdbc:oracle:thin:ann/s3=cret@h:1:d, jdbc:oracle:thin:h:1:d",
         "jdbc:mysql://address=(host=h)(password=s3cret)/d, jdbc:mysql://address=(host=h)(password=***)/d",
         "jdbc:odps:https://h/api?project=p&accessKey=s3cret, jdbc:odps:https://h/api",
         "jdbc:hive2://h:1/d;principal=hive/h@REALM;auth=s3cret-free, jdbc:hive2://h:1/d",
