@@ -49,6 +49,10 @@ final class BulkInsert {
 
     /** See {@link Warehouse#replace}. */
     OptionalLong replacing(List<Partition> partitions) {
+        return replacing(partitions, new Stage(server, insert, schema));
+    }
+
+    OptionalLong replacing(List<Partition> partitions, Stage stage) {
         Set<Partition> wanted = normal(partitions);
         for (Partition partition : wanted) {
             if (!partition.values().keySet().equals(Set.copyOf(table.partitionColumns()))) {
@@ -59,7 +63,6 @@ final class BulkInsert {
         }
         int limit = server.allowDynamic(table, wanted.size());
         boolean destroysInput = SelfRead.of(server, insert, wanted);
-        Stage stage = new Stage(server, insert, schema);
         RowRemoval removal = new RowRemoval(server, table);
         if (wanted.size() <= limit
                 && runsDirectly()
@@ -119,6 +122,15 @@ final class BulkInsert {
                         written.remove(day);
                     });
             publish(stage, written, server.allowDynamic(table, counts.size()));
+            return total(counts);
+        });
+    }
+
+    /** Writes the partitions that an interrupted run left in the stage. */
+    OptionalLong resuming(Stage stage) {
+        return stage.publish(true, () -> {
+            Map<Partition, Long> counts = stage.counts();
+            publish(stage, under(counts.keySet(), counts.keySet()), server.allowDynamic(table, counts.size()));
             return total(counts);
         });
     }

@@ -24,13 +24,18 @@ record RowRemoval(MetastoreWarehouse server, Description table) {
         TableSchema schema = table.schema();
         Expr doomed = RowFilter.matching(schema, values);
         List<String> keys = table.partitionColumns();
+        boolean whole = values.stream()
+                .allMatch(value -> keys.containsAll(value.values().keySet()));
+        Expr spared = Sql.not(Sql.call("coalesce", doomed, Sql.bool(false)));
+        Statement.Insert everywhere = keeping(spared);
+        if (!whole && !keys.isEmpty()) {
+            resume(everywhere);
+        }
         List<Partition> touched =
                 List.copyOf(server.counts(schema.name(), keys, doomed).keySet());
         if (touched.isEmpty() && !keys.isEmpty()) {
             return;
         }
-        boolean whole = values.stream()
-                .allMatch(value -> keys.containsAll(value.values().keySet()));
         if (whole && !keys.isEmpty() && touched.stream().noneMatch(Partitions::isDefault)) {
             touched.forEach(partition -> server.executeAsItIs(emptying(partition)));
             return;
@@ -40,12 +45,31 @@ record RowRemoval(MetastoreWarehouse server, Description table) {
                             "partition", "cannot delete rows of " + schema.name() + " whose partition value is NULL")
                     .help("remove them from " + Partitions.DEFAULT + " yourself, then repeat the command"));
         }
-        Expr spared = Sql.not(Sql.call("coalesce", doomed, Sql.bool(false)));
+        if (!keys.isEmpty()) {
+            Statement.Insert rewrite = keeping(Sql.and(List.of(RowFilter.matching(schema, touched), spared)));
+            Stage stage = new Stage(server, rewrite, schema, everywhere);
+            server.inSteps(() -> new BulkInsert(server, rewrite).replacing(touched, stage));
+        } else if (!touched.isEmpty() || server.isHalfWritten(schema.name(), everywhere)) {
+            // A removal that was cut off may have emptied the table, and left the rows to keep in its stage.
+            server.execute(everywhere);
+        }
+    }
+
+    /** A partition that a cut-off removal emptied has no row to show that it was touched, so the stage's name omits which were. */
+    private void resume(Statement.Insert everywhere) {
+        Stage stage = new Stage(server, everywhere, table.schema());
+        if (stage.isWaiting()) {
+            server.inSteps(() -> new BulkInsert(server, everywhere).resuming(stage));
+        }
+    }
+
+    private Statement.Insert keeping(Expr condition) {
+        TableSchema schema = table.schema();
         Query rest = Query.Select.of(
                         List.of(SelectItem.of(Sql.STAR)),
                         Sql.table(schema.name().ref(), null))
-                .withWhere(keys.isEmpty() ? spared : Sql.and(List.of(RowFilter.matching(schema, touched), spared)));
-        Statement.Insert rewrite = new Statement.Insert(
+                .withWhere(condition);
+        return new Statement.Insert(
                 Span.NONE,
                 true,
                 schema.name().ref(),
@@ -53,12 +77,6 @@ record RowRemoval(MetastoreWarehouse server, Description table) {
                 false,
                 List.of(),
                 rest);
-        if (!keys.isEmpty()) {
-            server.replace(rewrite, touched);
-        } else if (!touched.isEmpty() || server.isHalfWritten(schema.name(), rewrite)) {
-            // A removal that was cut off may have emptied the table, and left the rows to keep in its stage.
-            server.execute(rewrite);
-        }
     }
 
     /**

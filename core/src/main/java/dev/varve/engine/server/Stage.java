@@ -45,10 +45,15 @@ final class Stage {
     private final List<String> columns;
 
     Stage(MetastoreWarehouse server, Statement.Insert insert, TableSchema target) {
+        this(server, insert, target, insert);
+    }
+
+    /** @param namesake the insert by which the stage is found again */
+    Stage(MetastoreWarehouse server, Statement.Insert insert, TableSchema target, Statement.Insert namesake) {
         this.server = server;
         this.insert = insert;
         this.target = target;
-        String hash = UUID.nameUUIDFromBytes((target.name() + server.print(insert)).getBytes(UTF_8))
+        String hash = UUID.nameUUIDFromBytes((target.name() + server.print(namesake)).getBytes(UTF_8))
                 .toString();
         this.name = new TableName(
                 target.name().database(), "varve_" + hash.replace("-", "").substring(0, 12) + "_stage");

@@ -25,7 +25,7 @@ import java.util.jar.JarOutputStream;
 
 /** A server behind a driver in a jar of its own. It records what it is sent, and answers as a test tells it. */
 final class MockServer implements AutoCloseable {
-    /** Gives a statement's rows, of one column, or fails it. */
+    /** Gives a statement's rows, with tabs between their cells, or fails it. */
     @FunctionalInterface
     interface Answers {
         List<String> to(String sql) throws SQLException;
@@ -86,20 +86,22 @@ final class MockServer implements AutoCloseable {
                 yield rows.addAll(answers.to((String) arguments[0]));
             }
             case "getUpdateCount" -> -1;
-            case "getResultSet" -> result(rows.iterator());
+            case "getResultSet" -> result(rows);
             default -> null;
         });
     }
 
-    private static ResultSet result(Iterator<String> rows) {
+    private static ResultSet result(List<String> all) {
+        Iterator<String> rows = all.iterator();
+        int width = all.isEmpty() ? 1 : all.get(0).split("\t", -1).length;
         AtomicReference<String> row = new AtomicReference<>();
         return fake(ResultSet.class, (self, method, arguments) -> switch (method.getName()) {
-            case "getMetaData" -> fake(ResultSetMetaData.class, (metadata, asked, none) -> 1);
+            case "getMetaData" -> fake(ResultSetMetaData.class, (metadata, asked, none) -> width);
             case "next" -> {
                 row.set(rows.hasNext() ? rows.next() : null);
                 yield row.get() != null;
             }
-            default -> row.get();
+            default -> row.get().split("\t", -1)[(int) arguments[0] - 1];
         });
     }
 
