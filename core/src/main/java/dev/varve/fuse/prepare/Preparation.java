@@ -23,7 +23,8 @@ public final class Preparation {
     public static Statement of(Statement written, Session session, Runs runs, Predicate<TableName> differsByDay) {
         // The tree does not hold a column list's constraints, so a statement that has one must stay as it was written.
         if (!(written instanceof Statement.Insert
-                || (written instanceof Statement.CreateTable create && create.columns().isEmpty())
+                || (written instanceof Statement.CreateTable create
+                        && create.columns().isEmpty())
                 || written instanceof Statement.CreateView)) {
             return written;
         }

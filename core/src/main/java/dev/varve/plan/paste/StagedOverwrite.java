@@ -27,8 +27,8 @@ import java.util.stream.Stream;
  * needs no setting, and is safe when the query reads its own target.
  */
 record StagedOverwrite(Statement.Insert insert, List<Partition> partitions, Session session) {
-    /** MaxCompute allows 255 outputs in a statement, and Hive's planner slows long before that. */
-    private static final int BRANCHES = 50;
+    /** Each branch takes some of the 120 counters that Tez allows a statement by default. */
+    private static final int BRANCHES = 20;
 
     /** Nothing if the query's columns cannot be named. */
     Optional<List<Statement>> statements() {
