@@ -155,6 +155,28 @@ class BackfillCommandTest {
         assertThat(sql("select count(*), count(distinct day) from log")).contains("1000,1000");
     }
 
+    @Test
+    void missingSeesAGapInsideARewrittenWindow() throws IOException {
+        sql("insert into counts partition (dt) values (2, '2024-03-01'), (0, '2024-03-02'), (0, '2024-03-04')");
+        Invocation run = backfill(
+                "insert overwrite table counts partition (dt) select count(*), dt from orders"
+                        + " where dt between date_sub('${dt}', 2) and '${dt}' group by dt",
+                "--missing",
+                "--from",
+                "2024-03-01",
+                "--to",
+                "2024-03-04");
+        assertThat(run.out()).contains("1 done", "3 already there");
+        assertThat(sql("select n from counts where dt = '2024-03-03'").lines()).containsExactly("n", "1");
+    }
+
+    @Test
+    void theSummaryCountsDaysNotHours() throws IOException {
+        Invocation run = backfill(
+                "insert into log select 1, '${dt}'", "--step", "hour", "--from", "2024030122", "--to", "2024030201");
+        assertThat(run.out()).contains("4 done", "finished: 2 days");
+    }
+
     /** Spark's {@code split} takes a limit, and Hive's does not. */
     @Test
     void eachScriptOfAFolderKeepsItsOwnDialect() throws IOException {

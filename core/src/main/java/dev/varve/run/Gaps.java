@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
 /** {@code --missing}: the dates for which a script's target has nothing. */
@@ -38,9 +38,10 @@ final class Gaps {
                         Diagnostic.error("missing", "--missing cannot tell which dates " + write.table() + " has")
                                 .label(write.span(), "no column says which date a row is from"));
             }
-            Predicate<Slice> present = presence(write, slices.values(), warehouse);
+            Step apart = script.script().step().orElse(step);
+            BiPredicate<Slice, Slice> present = presence(write, slices.values(), warehouse);
             slices.forEach((date, slice) -> {
-                if (!present.test(slice)) {
+                if (!present.test(slice, Slice.of(script.on(write, date.plus(-1, apart))))) {
                     missing.add(date);
                 }
             });
@@ -48,7 +49,11 @@ final class Gaps {
         return missing;
     }
 
-    private static Predicate<Slice> presence(Access write, Collection<Slice> slices, Warehouse warehouse) {
+    /**
+     * Tests a date's slice, given that of the date before. Where each run rewrites a window of partitions, only those that
+     * the date adds to the window show that it ran.
+     */
+    private static BiPredicate<Slice, Slice> presence(Access write, Collection<Slice> slices, Warehouse warehouse) {
         Set<String> keys = warehouse.catalog().table(write.table()).stream()
                 .flatMap(schema -> schema.partitionColumns().stream())
                 .map(TableSchema.Column::name)
@@ -57,9 +62,14 @@ final class Gaps {
             List<Partition> partitions = warehouse.partitions(write.table());
             List<Region> regions =
                     partitions.stream().map(Region::of).filter(Region::exact).toList();
-            return slice -> regions.stream().anyMatch(slice.region()::overlaps);
+            return (slice, before) -> {
+                boolean adds = !before.region().covers(slice.region());
+                return regions.stream()
+                        .filter(slice.region()::overlaps)
+                        .anyMatch(partition -> !adds || !before.region().overlaps(partition));
+            };
         }
         Map<Slice, Long> counts = Census.of(warehouse, slices);
-        return slice -> counts.getOrDefault(slice, 0L) > 0;
+        return (slice, before) -> counts.getOrDefault(slice, 0L) > 0;
     }
 }

@@ -57,6 +57,7 @@ public final class Tally {
         planned.forEach((script, dates) -> accounts.add(account(script, dates, dates(open, script))));
         int days = (int) accounts.stream()
                 .flatMap(account -> account.done().stream())
+                .map(RunDate::date)
                 .distinct()
                 .count();
         boolean complete = open.values().stream().allMatch(Set::isEmpty);
