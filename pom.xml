@@ -166,6 +166,12 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/**/*.java</include>
+                <include>bench/**/*.java</include>
+                <include>examples/*/src/**/*.java</include>
+                <include>.ci/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>
@@ -174,6 +180,20 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- The benchmarks and the example belong to no module. -->
+      <plugin>
+        <artifactId>maven-checkstyle-plugin</artifactId>
+        <inherited>false</inherited>
+        <configuration>
+          <sourceDirectories>
+            <directory>bench</directory>
+            <directory>examples</directory>
+            <directory>.ci</directory>
+          </sourceDirectories>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

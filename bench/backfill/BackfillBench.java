@@ -1,11 +1,17 @@
 import dev.varve.engine.ConnectionSettings;
 import dev.varve.engine.Warehouse;
 import dev.varve.engine.Warehouses;
+import dev.varve.fuse.Fusion;
+import dev.varve.plan.Destination;
+import dev.varve.plan.Plan;
+import dev.varve.plan.PlanStep;
+import dev.varve.plan.Planner;
 import dev.varve.plan.Selection;
 import dev.varve.run.Backfill;
 import dev.varve.run.RunListener;
 import dev.varve.run.RunOptions;
 import dev.varve.run.journal.Ledger;
+import dev.varve.run.task.Sender;
 import dev.varve.template.DateRange;
 import dev.varve.template.DialectNames;
 import dev.varve.template.RunDate;
@@ -26,9 +32,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 
 /**
- * Runs each job five ways, each from a copy of one database, and fails unless all leave the same rows. The short ways
+ * Runs each job six ways, each from a copy of one database, and fails unless all leave the same rows. The short ways
  * run three times and count by their median. A job file has sections: the script, its tables and their data, and the
  * same work in DuckDB's own SQL, as a plain JDBC loop and as the best SQL known.
  */
@@ -85,12 +93,14 @@ public class BackfillBench {
         double daily = median(1, () -> backfill("--no-fuse"));
         double fused = median(REPEATS, this::backfill);
         double reference = median(REPEATS, () -> jdbc(List.of(job.get("reference"))));
-        double engine = median(REPEATS, this::inThisProcess);
+        double engine = median(REPEATS, () -> inThisProcess(this::fusedStatements));
+        double library = median(REPEATS, () -> inThisProcess(this::wholeBackfill));
         System.out.printf(
                 "%s: %s rows, %d days, equal results%n",
                 name, rows, range.dates().size());
         print("whole process, --no-fuse against fused", daily, fused, "at least " + job.get("target"));
         print("engine time, fused against reference SQL", engine, reference, "at most 1.5");
+        print("the same with planning, guards and journal", library, reference, "none");
         print("--no-fuse against the plain JDBC loop", daily, loop, "at most 1.15");
         System.out.printf("  peak memory %d MB (target: under 2048)%n", peakKilobytes / 1024);
     }
@@ -122,21 +132,40 @@ public class BackfillBench {
         return process(arguments);
     }
 
-    /** Everything but starting Java and opening the file: planning, guards and the journal are counted too. */
-    private double inThisProcess() {
+    /** Times what {@code prepare} returns, once Java has started and the file is open. */
+    private double inThisProcess(BiFunction<Warehouse, Settings, Runnable> prepare) {
         Settings settings = Settings.DEFAULT.spelledAs(range).withDialect(DialectNames.parse(option("-d", "hive")));
         try (Warehouse warehouse =
                 Warehouses.open(ConnectionSettings.of(database.toString()).withDialect(settings.dialect()))) {
             warehouse.catalog().tables();
+            Runnable work = prepare.apply(warehouse, settings);
             long start = System.nanoTime();
-            new Backfill(
-                            warehouse,
-                            Ledger.of(warehouse, database.toString(), Map.of()),
-                            RunOptions.of(),
-                            RunListener.SILENT)
-                    .run(Scripts.load(List.of(script), settings), range, Selection.ALL);
+            work.run();
             return since(start);
         }
+    }
+
+    /** The plan's statements, with their translation and commit: what the reference SQL stands for. */
+    private Runnable fusedStatements(Warehouse warehouse, Settings settings) {
+        Plan plan = new Planner(Destination.of(warehouse))
+                .plan(Scripts.load(List.of(script), settings), range, Selection.ALL);
+        return () -> plan.steps()
+                .forEach(step -> warehouse.atomically(() -> {
+                    Fusion.Fused fusion = ((PlanStep.Fused) step).fusion();
+                    fusion.statements()
+                            .forEach(statement -> Sender.send(warehouse, statement, UnaryOperator.identity()));
+                    fusion.cleanup().forEach(warehouse::execute);
+                    return fusion;
+                }));
+    }
+
+    private Runnable wholeBackfill(Warehouse warehouse, Settings settings) {
+        return () -> new Backfill(
+                        warehouse,
+                        Ledger.of(warehouse, database.toString(), Map.of()),
+                        RunOptions.of(),
+                        RunListener.SILENT)
+                .run(Scripts.load(List.of(script), settings), range, Selection.ALL);
     }
 
     private double process(List<String> arguments) throws Exception {
