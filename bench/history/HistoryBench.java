@@ -36,7 +36,8 @@ public final class HistoryBench {
 
     private HistoryBench(Warehouse warehouse, Path work) {
         this.warehouse = warehouse;
-        this.history = new History(warehouse, Ledger.of(warehouse, work.toString(), Map.of("VARVE_HOME", work.toString())));
+        this.history =
+                new History(warehouse, Ledger.of(warehouse, work.toString(), Map.of("VARVE_HOME", work.toString())));
     }
 
     /** Arguments: the folder of this file, a scratch folder, the number of keys, and perhaps a JDBC URL and a user. */
@@ -72,9 +73,13 @@ public final class HistoryBench {
                   dt::timestamp as dbt_valid_from, null::timestamp as dbt_valid_to
                 from snapshots where dt = '%s'""".formatted(FIRST)))));
         List<Cost> ours = new ArrayList<>(List.of(load("daily", days.subList(0, 1))));
-        String changed = String.join(" or ", List.of("name", "city", "tier").stream()
-                .map("c.%1$s != s.%1$s or (c.%1$s is null and s.%1$s is not null) or (c.%1$s is not null and s.%1$s is null)"::formatted)
-                .toList());
+        String changed = String.join(
+                " or ",
+                List.of("name", "city", "tier").stream()
+                        .map(
+                                "c.%1$s != s.%1$s or (c.%1$s is null and s.%1$s is not null) or (c.%1$s is not null and s.%1$s is null)"
+                                        ::formatted)
+                        .toList());
         for (LocalDate day : days.subList(1, DAYS)) {
             String script = dbt.replace("${day}", day.toString()).replace("${changed}", "(" + changed + ")");
             theirs.add(time(() -> warehouse.atomically(() -> run(script))));
@@ -103,7 +108,9 @@ public final class HistoryBench {
                 ) t""".formatted(FIRST, keys - 1, DAYS - 1));
         Cost daily = sum(days.stream().map(day -> load("daily", List.of(day))).toList());
         Cost atOnce = load("at_once", days);
-        System.out.printf("%-10s %27.1f %27.1f %15.1fx%n", "the range", daily.wall(), atOnce.wall(), daily.wall() / atOnce.wall());
+        System.out.printf(
+                "%-10s %27.1f %27.1f %15.1fx%n",
+                "the range", daily.wall(), atOnce.wall(), daily.wall() / atOnce.wall());
         requireEqual("at_once", "daily");
     }
 
@@ -123,7 +130,8 @@ public final class HistoryBench {
                   select id from (select a.*, 1 as side from %s a union all select b.*, -1 as side from %s b) u
                   group by id, name, city, tier, start_date, end_date having sum(side) <> 0
                 ) d""".formatted(table, other);
-        long count = warehouse.query(Parser.statement(differing, warehouse.dialect()), rows -> rows.next() ? rows.getLong(1) : -1);
+        long count = warehouse.query(
+                Parser.statement(differing, warehouse.dialect()), rows -> rows.next() ? rows.getLong(1) : -1);
         if (count != 0) {
             throw new IllegalStateException(table + " differs from the baseline in " + count + " rows");
         }
@@ -151,13 +159,27 @@ public final class HistoryBench {
 
     private static Cost median(List<Cost> costs) {
         return new Cost(
-                costs.stream().sorted(Comparator.comparing(Cost::wall)).toList().get(costs.size() / 2).wall(),
-                costs.stream().sorted(Comparator.comparing(Cost::cpu)).toList().get(costs.size() / 2).cpu());
+                costs.stream()
+                        .sorted(Comparator.comparing(Cost::wall))
+                        .toList()
+                        .get(costs.size() / 2)
+                        .wall(),
+                costs.stream()
+                        .sorted(Comparator.comparing(Cost::cpu))
+                        .toList()
+                        .get(costs.size() / 2)
+                        .cpu());
     }
 
     private static void report(String what, Cost baseline, Cost varve) {
         System.out.printf(
                 "%-10s %18.2f / %6.2f %18.2f / %6.2f %8.1fx / %.1fx%n",
-                what, baseline.wall(), baseline.cpu(), varve.wall(), varve.cpu(), baseline.wall() / varve.wall(), baseline.cpu() / varve.cpu());
+                what,
+                baseline.wall(),
+                baseline.cpu(),
+                varve.wall(),
+                varve.cpu(),
+                baseline.wall() / varve.wall(),
+                baseline.cpu() / varve.cpu());
     }
 }

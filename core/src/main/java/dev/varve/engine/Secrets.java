@@ -17,7 +17,8 @@ public final class Secrets {
     /** An equals sign is part of it, unless a path or an option has begun. */
     private static final String PASSWORD = "(?:[^/;?]*=)?[^=]*";
     /** {@code //user:password@host}, or Oracle's {@code :user/password@host}. */
-    private static final Pattern USER_PART = Pattern.compile("(?<=//)[^/:;?@]*(?::" + PASSWORD + ")?@|(?<=:)\\w+/" + PASSWORD + "@");
+    private static final Pattern USER_PART =
+            Pattern.compile("(?<=//)[^/:;?@]*(?::" + PASSWORD + ")?@|(?<=:)\\w+/" + PASSWORD + "@");
 
     private final String url;
     private final List<String> values = new ArrayList<>();
