@@ -9,6 +9,8 @@ import dev.varve.run.probe.Slice;
 import dev.varve.run.task.Task;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Words;
+import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Walk;
 import dev.varve.template.RunDate;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,7 +51,7 @@ record SharedSource(Inspection run) {
     }
 
     /** The partitions that the read names outright, by the columns that the write dates. */
-    private static List<Partition> fixed(Task script, Access read, Set<String> dated) {
+    private List<Partition> fixed(Task script, Access read, Set<String> dated) {
         List<Partition> partitions = new ArrayList<>();
         for (Box box : script.on(read, script.step().from()).region().boxes()) {
             Map<String, String> values = new LinkedHashMap<>(box.fixed().values());
@@ -58,7 +60,30 @@ record SharedSource(Inspection run) {
                 partitions.add(new Partition(values));
             }
         }
-        return partitions;
+        return partitions.isEmpty() && asksForNewest(script, read) ? newest(read, dated) : partitions;
+    }
+
+    private static boolean asksForNewest(Task script, Access read) {
+        // The call's own argument counts as a read too, but takes no rows.
+        return !read.span().text().matches("['\"].*")
+                && Walk.all(script.statement(read.statement()).statement(), Expr.Call.class).stream()
+                        .filter(call -> call.name().equals("max_pt"))
+                        .flatMap(call -> call.arguments().stream())
+                        .anyMatch(table -> table instanceof Expr.Literal name
+                                && name.value()
+                                        .replaceFirst(".*\\.", "")
+                                        .equalsIgnoreCase(read.table().name()));
+    }
+
+    /** The partition that {@code max_pt} names when the run starts. */
+    private List<Partition> newest(Access read, Set<String> dated) {
+        return run.warehouse().catalog().table(read.table()).stream()
+                .flatMap(table -> run.warehouse().partitions(table.name()).stream())
+                .map(partition -> partition.values().entrySet().iterator().next())
+                .filter(first -> dated.equals(Set.of(first.getKey())))
+                .max(Map.Entry.comparingByValue())
+                .map(first -> List.of(new Partition(Map.ofEntries(first))))
+                .orElse(List.of());
     }
 
     private Optional<Diagnostic> check(Task script, Access write, Partition partition, List<Access> reads) {
