@@ -120,6 +120,12 @@ public record DayFormat(DataType type, String separator, String time) {
 
     /** From a DATE to a value in this format. */
     String write(SqlText sql, String date) {
+        if (isMoment(type) && !time.isEmpty()) {
+            String moment = sql.concat(sql.dateToIso(date), sql.string(time));
+            return sql.dialect() == Dialect.ORACLE
+                    ? "to_timestamp(" + moment + ", 'YYYY-MM-DD HH24:MI:SS.FF')"
+                    : sql.cast(moment, type);
+        }
         if (isMoment(type)) {
             return type == DataType.Scalar.DATE ? date : sql.cast(date, type);
         }

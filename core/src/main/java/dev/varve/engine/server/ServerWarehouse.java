@@ -98,13 +98,14 @@ abstract class ServerWarehouse extends JdbcWarehouse {
     public synchronized OptionalLong execute(Statement statement) {
         String sql = print(statement);
         revive();
-        if (state.absorbs(statement)) {
+        String home = state.needsHome(statement) ? temporaryHome() : SessionState.NO_DATABASE;
+        if (state.absorbs(statement, home)) {
             return OptionalLong.empty();
         }
-        state.requireIntact(statement, sql);
+        state.requireIntact(statement, sql, home);
         if (SessionState.isSetting(statement)) {
             repeating(() -> submit(sql, statement.span()));
-            state.follow(statement, sql);
+            state.follow(statement, sql, home);
             if (statement instanceof Statement.Use use && dialect.isHiveFamily()) {
                 database = use.database().key();
             } else if (!(statement instanceof Statement.SetOption && dialect.isHiveFamily())) {
@@ -125,7 +126,7 @@ abstract class ServerWarehouse extends JdbcWarehouse {
                 link.definitions().incrementAndGet();
             }
         }
-        state.follow(statement, sql);
+        state.follow(statement, sql, home);
         // Hive counts the rows of a CREATE TABLE AS twice.
         boolean counted = statement instanceof Statement.Insert
                 || (statement instanceof Statement.CreateTable create
@@ -134,11 +135,16 @@ abstract class ServerWarehouse extends JdbcWarehouse {
         return counted ? rows : OptionalLong.empty();
     }
 
+    /** On Spark and PostgreSQL a bare name finds a temporary from any database, and no stored database holds it. */
+    private String temporaryHome() {
+        return dialect == Dialect.SPARK || dialect == Dialect.POSTGRES ? SessionState.NO_DATABASE : database();
+    }
+
     @Override
     public synchronized <T> T query(Statement statement, RowReader<T> reader) {
         String sql = print(statement);
         revive();
-        state.requireIntact(statement, sql);
+        state.requireIntact(statement, sql, SessionState.NO_DATABASE);
         return run(this::handle, statement.span(), handle -> reader.read(handle.executeQuery(sql)));
     }
 

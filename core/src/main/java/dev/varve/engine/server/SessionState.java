@@ -1,9 +1,11 @@
 package dev.varve.engine.server;
 
+import dev.varve.bind.TableName;
 import dev.varve.engine.EngineException;
 import dev.varve.engine.EngineException.Fault;
 import dev.varve.source.Diagnostic;
 import dev.varve.syntax.tree.Statement;
+import dev.varve.syntax.tree.TableRef;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -12,9 +14,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What the user's statements have done to a session: the part that a new session can be told, and the part that is lost. */
 final class SessionState {
+    /** The home of a temporary that belongs to no database. */
+    static final String NO_DATABASE = "";
+
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{|@");
     private static final Pattern VARIABLE_FROM_TABLE = Pattern.compile("(?is)set\\s+(@\\w+).*\\bselect\\b.*");
 
@@ -22,8 +28,8 @@ final class SessionState {
     private record Step(String key, String sql) {}
 
     private final List<Step> steps = new ArrayList<>();
-    private final Set<String> temporaries = new HashSet<>();
-    private final Set<String> lost = new HashSet<>();
+    private final Set<TableName> temporaries = new HashSet<>();
+    private final Set<TableName> lost = new HashSet<>();
     private boolean inTransaction;
 
     SessionState copy() {
@@ -59,19 +65,29 @@ final class SessionState {
         return steps.stream().map(Step::sql).toList();
     }
 
-    /** Takes note of a statement that succeeded. */
-    void follow(Statement statement, String sql) {
-        made(statement, sql).ifPresent(name -> {
+    /** Whether the statement makes a temporary table or may drop one, so that it matters where a bare name leads. */
+    boolean needsHome(Statement statement) {
+        return madeTable(statement).isPresent()
+                || (!dropped(statement, NO_DATABASE).isEmpty() && !(temporaries.isEmpty() && lost.isEmpty()));
+    }
+
+    /**
+     * Takes note of a statement that succeeded.
+     *
+     * @param home the database of a temporary table with a bare name
+     */
+    void follow(Statement statement, String sql, String home) {
+        made(statement, sql, home).ifPresent(name -> {
             temporaries.add(name);
             lost.remove(name);
         });
-        if (statement instanceof Statement.Drop drop) {
-            drop.names().forEach(name -> temporaries.remove(name.last().key()));
+        if (statement instanceof Statement.Drop) {
+            dropped(statement, home).forEach(temporaries::remove);
         } else if (endsTransaction(statement)) {
             inTransaction = false;
         } else if (statement instanceof Statement.Other other && other.words().matches("begin.*|start transaction")) {
             inTransaction = true;
-        } else if (isSetting(statement) && made(statement, sql).isEmpty()) {
+        } else if (isSetting(statement) && made(statement, sql, home).isEmpty()) {
             remember(new Step(statement instanceof Statement.SetOption option ? keyOf(option, sql) : sql, sql));
         }
     }
@@ -82,18 +98,20 @@ final class SessionState {
     }
 
     /** Whether the statement only drops what went with the last session. Sent, it could drop a stored namesake. */
-    boolean absorbs(Statement statement) {
-        return statement instanceof Statement.Drop drop
-                && drop.names().size() == 1
-                && lost.remove(drop.names().get(0).last().key());
+    boolean absorbs(Statement statement, String home) {
+        List<TableName> dropped = dropped(statement, home);
+        return dropped.size() == 1 && lost.remove(dropped.get(0));
     }
 
     /** Refuses a statement that names something which went with the last session. */
-    void requireIntact(Statement statement, String sql) {
-        for (String name : lost) {
+    void requireIntact(Statement statement, String sql, String home) {
+        List<TableName> dropped = dropped(statement, home);
+        for (TableName table : lost) {
+            String name = table.name();
             Pattern mention = Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)");
-            if (!made(statement, sql).equals(Optional.of(name))
-                    && mention.matcher(sql).find()) {
+            boolean remade = Stream.concat(made(statement, sql, home).stream(), temporaries.stream())
+                    .anyMatch(each -> each.name().equals(name));
+            if (dropped.isEmpty() ? !remade && mention.matcher(sql).find() : dropped.contains(table)) {
                 throw new EngineException(
                         Fault.SESSION_LOST,
                         Diagnostic.error(
@@ -123,14 +141,32 @@ final class SessionState {
     }
 
     /** A variable that was read from a table counts as a temporary: reading it again may give another value. */
-    private static Optional<String> made(Statement statement, String sql) {
+    private static Optional<TableName> made(Statement statement, String sql, String home) {
+        Matcher variable = VARIABLE_FROM_TABLE.matcher(sql);
+        if (variable.matches()) {
+            return Optional.of(new TableName(NO_DATABASE, variable.group(1).toLowerCase(Locale.ROOT)));
+        }
+        return madeTable(statement)
+                .map(table -> home.equals(NO_DATABASE)
+                        ? new TableName(NO_DATABASE, table.last().key())
+                        : TableName.of(table, home));
+    }
+
+    private static Optional<TableRef> madeTable(Statement statement) {
         if (statement instanceof Statement.CreateTable create && create.flags().contains(Statement.Flag.TEMPORARY)) {
-            return Optional.of(create.table().last().key());
+            return Optional.of(create.table());
         }
         if (statement instanceof Statement.CreateView create && create.flags().contains(Statement.Flag.TEMPORARY)) {
-            return Optional.of(create.view().last().key());
+            return Optional.of(create.view());
         }
-        Matcher variable = VARIABLE_FROM_TABLE.matcher(sql);
-        return variable.matches() ? Optional.of(variable.group(1).toLowerCase(Locale.ROOT)) : Optional.empty();
+        return Optional.empty();
+    }
+
+    private static List<TableName> dropped(Statement statement, String home) {
+        if (statement instanceof Statement.Drop drop
+                && (drop.kind() == Statement.Drop.Kind.TABLE || drop.kind() == Statement.Drop.Kind.VIEW)) {
+            return drop.names().stream().map(name -> TableName.of(name, home)).toList();
+        }
+        return List.of();
     }
 }

@@ -103,7 +103,9 @@ final class Stage {
         } catch (EngineException e) {
             Diagnostic problem = e.diagnostics().get(0);
             if (destroysInput) {
-                problem = problem.help("the new rows are kept in " + name + "; repeat the command to write them");
+                problem = problem.help("the new rows are kept in " + name + "; repeat the command to write them")
+                        .help("if you restore " + target.name() + " in another way, drop " + name
+                                + ", or the same statement will later write these rows over it");
             } else {
                 discard();
             }

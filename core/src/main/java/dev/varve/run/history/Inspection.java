@@ -80,13 +80,16 @@ final class Inspection {
         Optional<CurrentFlag> flag = namedFlag
                 .map(option -> flags.named(possibleFlags.get(0), option))
                 .or(() -> flags.among(possibleFlags));
+        Optional<DayColumn> lastSecond = spellings.atLastSecond(endDays);
         Function<Interval, HistoryTable> reading = interval -> {
-            EndColumn end = new EndColumn(endDays, open, interval);
+            DayColumn written = interval == Interval.CLOSED ? lastSecond.orElse(endDays) : endDays;
+            EndColumn end = new EndColumn(written, open, interval);
             Optional<EndColumn> partition = partitionColumn.flatMap(
                     column -> column.equals(endColumn) ? Optional.of(end) : spellings.mirror(column, end));
             return roles.table(name, schema, start, end, flag, partition);
         };
-        HistoryTable table = reading.apply(interval(reading.apply(Interval.HALF_OPEN), survey));
+        Interval usual = lastSecond.isPresent() ? Interval.CLOSED : Interval.HALF_OPEN;
+        HistoryTable table = reading.apply(interval(reading.apply(Interval.HALF_OPEN), survey, usual));
         Calendar calendar = Calendar.of(survey, start, table.end());
         noteOddValues(calendar.odd(), table);
         notePartitions(schema, table, spellings);
@@ -94,7 +97,7 @@ final class Inspection {
                 connection, request, table, existing.isPresent(), source, survey, calendar, memory, obstacles);
     }
 
-    private Interval interval(HistoryTable halfOpen, Survey survey) {
+    private Interval interval(HistoryTable halfOpen, Survey survey, Interval usual) {
         Optional<Interval> named = request.layout().interval();
         Optional<Interval> recorded = recorded(Layout::interval);
         Calendar calendar = Calendar.of(survey, halfOpen.start(), halfOpen.end());
@@ -117,7 +120,7 @@ final class Inspection {
                                     .formatted(connection.name(name), Words.count(joints.touching(), "version")))
                     .help("say which is meant with --interval closed or --interval half-open"));
         }
-        return told.or(joints::likeliest).orElse(Interval.HALF_OPEN);
+        return told.or(joints::likeliest).orElse(usual);
     }
 
     private void noteOtherInterval(Interval named) {

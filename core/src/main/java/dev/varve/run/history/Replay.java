@@ -36,8 +36,9 @@ record Replay(NavigableSet<LocalDate> asked, NavigableSet<LocalDate> days, Navig
         }
         NavigableSet<LocalDate> known = subject.knownDays().tailSet(asked.first(), true);
         LocalDate last = known.isEmpty() || asked.last().isAfter(known.last()) ? asked.last() : known.last();
-        NavigableMap<LocalDate, Long> given =
-                new Sources(subject.connection()).days(source.name(), source.date(), asked.first(), last);
+        Sources sources = new Sources(subject.connection());
+        source.date().ifPresent(date -> sources.requireDated(source, date, asked.first(), last));
+        NavigableMap<LocalDate, Long> given = sources.days(source.name(), source.date(), asked.first(), last);
         boolean snapshot = source.feed() == Feed.SNAPSHOT;
         // A snapshot that was loaded empty can be replayed without its rows.
         Predicate<LocalDate> lacking = day -> !given.containsKey(day)

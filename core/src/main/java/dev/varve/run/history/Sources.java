@@ -2,15 +2,18 @@ package dev.varve.run.history;
 
 import dev.varve.bind.TableSchema;
 import dev.varve.bind.TableSchema.Column;
+import dev.varve.history.Audit;
 import dev.varve.history.Census;
 import dev.varve.history.DayColumn;
 import dev.varve.history.DayFormat;
 import dev.varve.history.Extract;
+import dev.varve.history.Strays;
 import dev.varve.run.history.Connection.Row;
 import dev.varve.run.history.HistoryRequest.Source;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Dialect;
 import dev.varve.source.SourceFile;
+import dev.varve.source.UsageException;
 import dev.varve.source.VarveException;
 import dev.varve.syntax.parse.Parser;
 import dev.varve.syntax.tree.Expr;
@@ -33,13 +36,23 @@ record Sources(Connection connection) {
     Extract describe(Source source) {
         TableRef name = connection.ref(source.table());
         TableSchema schema = connection.require(name);
-        source.orderBy().forEach(column -> Connection.column(schema, column, "--order-by"));
+        source.orderBy().forEach(column -> requireOrdering(schema, column));
         source.ignore().forEach(column -> Connection.column(schema, column, "--ignore"));
         Optional<Expr> deleted = source.deletedWhen()
                 .map(test -> Parser.expression(new SourceFile("--deleted-when", test.text()), test.dialect()));
         Optional<DayColumn> date =
                 source.date().map(column -> dated(name, Connection.column(schema, column, "--source-date")));
         return new Extract(name, schema, source.feed(), date, source.orderBy(), deleted, marked(name, source, deleted));
+    }
+
+    private static void requireOrdering(TableSchema schema, String column) {
+        if (schema.column(column).isEmpty() && column.matches("(?i).*\\s(asc|desc|nulls)\\b.*")) {
+            throw new UsageException(
+                    Diagnostic.error("usage", "--order-by takes column names without a direction, not `" + column + "`")
+                            .help("the row with the greatest values counts, so `--order-by ts` takes the latest")
+                            .help("for the least to count, load from a view that has a negated column"));
+        }
+        Connection.column(schema, column, "--order-by");
     }
 
     /** On the embedded warehouse the condition keeps the meaning that it has in the dialect it was written in. */
@@ -88,6 +101,28 @@ record Sources(Connection connection) {
                                 .filter(format -> format.parse(value).isPresent())
                                 .stream())
                 .findFirst();
+    }
+
+    /** Rows that no day's filter finds would be left out, and in a snapshot their keys would be closed. */
+    void requireDated(Extract source, DayColumn date, LocalDate first, LocalDate last) {
+        Strays strays = new Strays(date, first, last);
+        List<String> values = connection.rows(strays.query(connection.sql(), source.name())).stream()
+                .filter(row -> strays.mayBelong(row.text(0)))
+                .map(row -> row.cell(0).map(value -> "'" + value + "'").orElse("NULL"))
+                .sorted()
+                .limit(Audit.SAMPLES)
+                .toList();
+        if (!values.isEmpty()) {
+            throw new VarveException(Diagnostic.error(
+                            "odd-source-date",
+                            "%s has rows that may belong to these days, but whose `%s` is not a day spelled %s: %s"
+                                    .formatted(
+                                            source.schema().name(),
+                                            date.name(),
+                                            date.format().pattern(),
+                                            String.join(", ", values)))
+                    .help("nothing was written; correct them, or load from a view that corrects or omits them"));
+        }
     }
 
     /** The number of rows on each day that has any. A source without dates is taken to be the first day. */

@@ -17,12 +17,16 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads from a table's values how it spells days, and what marks its open versions. */
 final class Spellings {
     /** An end this far from every start is not a day on which something happened. */
     private static final int FAR_YEARS = 20;
+
+    private static final Pattern LAST_SECOND = Pattern.compile("[ T]23:59:59(\\.\\d+)?");
 
     private final Survey survey;
     private final IntSummaryStatistics startYears;
@@ -69,6 +73,24 @@ final class Spellings {
                 column.name(),
                 commonFormat(column.type(), survey.ends(), this::isMeantAsDay)
                         .orElseGet(() -> like(start.format(), column.type())));
+    }
+
+    /** The end column as one that writes the last second of a day, if that is where most versions end. */
+    Optional<DayColumn> atLastSecond(DayColumn end) {
+        Map<String, Long> times = survey.ends().entrySet().stream()
+                .filter(entry -> isMeantAsDay(entry.getKey()))
+                .collect(Collectors.toMap(entry -> lastSecond(entry.getKey()), Map.Entry::getValue, Long::sum));
+        DayFormat format = end.format();
+        return commonest(times, time -> true)
+                .filter(time -> !time.isEmpty())
+                .map(time -> format.time().startsWith(time)
+                        ? end
+                        : new DayColumn(end.name(), new DayFormat(format.type(), format.separator(), time)));
+    }
+
+    private static String lastSecond(OpenEnd value) {
+        Matcher time = LAST_SECOND.matcher(value.toString());
+        return time.find() ? time.group() : "";
     }
 
     /** What the user named, else what most open rows hold, else what was recorded, else the last day of year 9999. */

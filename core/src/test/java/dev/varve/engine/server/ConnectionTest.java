@@ -112,7 +112,22 @@ class ConnectionTest {
     }
 
     @Test
+    void aNamesakeInAnotherDatabaseIsNotTheTemporaryTable() {
+        Warehouse db = open();
+        run(db, "use dw; create temporary table t as select 1 v; drop table before_loss.t");
+        server.dropLink();
+        server.received.clear();
+
+        run(db, "drop table other_db.t; use third; drop table t");
+        assertThat(faultOf(() -> run(db, "insert into u select v from dw.t"))).isEqualTo(Fault.SESSION_LOST);
+        run(db, "drop table dw.t");
+
+        assertThat(server.received).containsExactly("use dw", "drop table other_db.t", "use third", "drop table t");
+    }
+
+    @Test
     void aLostTemporaryTableRestartsTheScript() {
+        server.answers = sql -> sql.equals("select current_database()") ? List.of("dw") : List.of();
         Warehouse db = open();
         run(db, "create temporary table work as select 1 v");
         server.dropLink();
@@ -122,6 +137,7 @@ class ConnectionTest {
 
         assertThat(server.received)
                 .containsExactly(
+                        "select current_database()",
                         "create temporary table work as select 1 v",
                         "create temporary table work as select 2 v",
                         "insert into t select * from work");

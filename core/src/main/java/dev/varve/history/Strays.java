@@ -1,0 +1,84 @@
+package dev.varve.history;
+
+import dev.varve.source.Dialect;
+import dev.varve.syntax.tree.TableRef;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** A source's dates that a filter on the days from first to last would miss: NULL, and those in another spelling. */
+public record Strays(DayColumn date, LocalDate first, LocalDate last) {
+    private static final Pattern LOOSE_DAY = Pattern.compile("(\\d{4})[-/.](\\d\\d?)[-/.](\\d\\d?)(?:\\D.*)?");
+    private static final Pattern COMPACT_DAY = Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d).*");
+    private static final List<String> SEPARATORS = List.of("-", "/", ".");
+    private static final int LISTED_DAYS = 31;
+
+    /** Each such value once. The filter names the date alone, so no well-named partition is read. */
+    public String query(SqlText sql, TableRef table) {
+        String column = sql.name(date.name());
+        List<String> tests = new ArrayList<>(List.of(column + " is null"));
+        if (date.format().type().isExactNumber()) {
+            tests.add("%1$s < 10000000 or %1$s > 99999999".formatted(column));
+        } else if (date.format().type().isText()) {
+            // A row store would read every row to match a pattern, but finds listed values through an index.
+            boolean rowStore = sql.dialect() == Dialect.POSTGRES || sql.dialect() == Dialect.MYSQL;
+            tests.add(
+                    rowStore && first.plusDays(LISTED_DAYS).isAfter(last)
+                            ? column + " in (" + SqlText.list(otherSpellings(), sql::string) + ")"
+                            : misshapen(column));
+        }
+        return "select %s\nfrom %s\nwhere %s\ngroup by %s"
+                .formatted(sql.text(column), sql.table(table), String.join(" or ", tests), column);
+    }
+
+    /** Whether a value may mean one of the days. A word such as "latest" does not, nor does a day outside them. */
+    public boolean mayBelong(String value) {
+        if (value.isBlank() || value.matches("(?i)null|\\\\N|__HIVE_DEFAULT_PARTITION__")) {
+            return true;
+        }
+        for (Pattern spelling : List.of(LOOSE_DAY, COMPACT_DAY)) {
+            Matcher parts = spelling.matcher(value.strip());
+            if (parts.matches()) {
+                String day = parts.group(1) + "-" + padded(parts.group(2)) + "-" + padded(parts.group(3));
+                return day.compareTo(first.toString()) >= 0 && day.compareTo(last.toString()) <= 0;
+            }
+        }
+        return IntStream.rangeClosed(first.getYear(), last.getYear())
+                .anyMatch(year -> value.contains(Integer.toString(year)));
+    }
+
+    private static String padded(String number) {
+        return number.length() == 1 ? "0" + number : number;
+    }
+
+    private String misshapen(String column) {
+        String separator = date.format().separator();
+        return separator.isEmpty()
+                ? "%1$s not like '________%%' or substr(%1$s, 5, 1) not between '0' and '9'".formatted(column)
+                : "%1$s not like '____%2$s__%2$s__%%' or %1$s like '____%2$s__%2$s_ %%'".formatted(column, separator);
+    }
+
+    private List<String> otherSpellings() {
+        List<String> patterns = new ArrayList<>(List.of("yyyyMMdd"));
+        for (String separator : SEPARATORS) {
+            for (String pattern : List.of("yyyy-MM-dd", "yyyy-MM-d", "yyyy-M-dd", "yyyy-M-d")) {
+                patterns.add(pattern.replace("-", separator));
+            }
+        }
+        List<String> values = new ArrayList<>(List.of(""));
+        for (LocalDate day : first.datesUntil(last.plusDays(1)).toList()) {
+            for (String pattern : patterns) {
+                String value = DateTimeFormatter.ofPattern(pattern, Locale.ROOT).format(day);
+                if (date.format().parse(value).isEmpty() && !values.contains(value)) {
+                    values.add(value);
+                }
+            }
+        }
+        return values;
+    }
+}

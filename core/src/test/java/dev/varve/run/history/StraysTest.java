@@ -1,0 +1,24 @@
+package dev.varve.run.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.bind.TableName;
+import dev.varve.history.DayColumn;
+import dev.varve.history.DayFormat;
+import dev.varve.history.SqlText;
+import dev.varve.history.Strays;
+import dev.varve.source.Dialect;
+import java.time.LocalDate;
+import org.junit.jupiter.api.Test;
+
+class StraysTest {
+    @Test
+    void aRowStoreIsAskedForValuesThatAnIndexCanFind() {
+        LocalDate day = LocalDate.of(2024, 3, 2);
+        Strays strays = new Strays(new DayColumn("dt", DayFormat.ISO_TEXT), day, day);
+
+        assertThat(strays.query(new SqlText(Dialect.POSTGRES), new TableName("ods", "s").ref()))
+                .contains("is null", "'2024-3-2'", "'2024-03-2'", "'2024/03/02'", "'20240302'")
+                .doesNotContain(" like ", "'2024-03-02'");
+    }
+}
