@@ -50,7 +50,8 @@ class GuardsTest {
                 SPLIT + "select * from (select id, day from bulk where dt = '2024-03-05') b where b.day = '${dt}'",
                 "drop table if exists w; create table w as select id, day from bulk b where b.dt = '2024-03-05' and to_date(b.day) = '${dt}';"
                         + SPLIT + "select * from w",
-                SPLIT + "select id, day from bulk where dt = max_pt('bulk') and day = '${dt}'"
+                SPLIT + "select id, day from bulk where dt = max_pt('bulk') and day = '${dt}'",
+                SPLIT + "select id, day from bulk where dt = (select max(dt) from bulk) and day = '${dt}'"
             })
     void aSplitRunsOnceAndOnlyIfEveryRowHasItsDay(String script) {
         Site site = site("", script);

@@ -2,6 +2,7 @@ package dev.varve.run.guard;
 
 import dev.varve.bind.Partition;
 import dev.varve.footprint.Access;
+import dev.varve.footprint.BoundStatement;
 import dev.varve.footprint.Box;
 import dev.varve.footprint.Footprint;
 import dev.varve.footprint.Region;
@@ -10,6 +11,8 @@ import dev.varve.run.task.Task;
 import dev.varve.source.Diagnostic;
 import dev.varve.source.Words;
 import dev.varve.syntax.tree.Expr;
+import dev.varve.syntax.tree.Query;
+import dev.varve.syntax.tree.Relation;
 import dev.varve.syntax.tree.Walk;
 import dev.varve.template.RunDate;
 import java.util.ArrayList;
@@ -60,10 +63,27 @@ record SharedSource(Inspection run) {
                 partitions.add(new Partition(values));
             }
         }
-        return partitions.isEmpty() && asksForNewest(script, read) ? newest(read, dated) : partitions;
+        return partitions.isEmpty() && (callsMaxPt(script, read) || selectsMax(script, read, dated))
+                ? newest(read, dated)
+                : partitions;
     }
 
-    private static boolean asksForNewest(Task script, Access read) {
+    /** {@code dt = (select max(dt) from t)}. That subquery is a read too, but takes no rows. */
+    private static boolean selectsMax(Task script, Access read, Set<String> dated) {
+        BoundStatement bound = script.statement(read.statement());
+        return Walk.all(bound.statement(), Expr.Subquery.class).stream()
+                .anyMatch(subquery -> subquery.query() instanceof Query.Select select
+                        && select.where() == null
+                        && select.from() instanceof Relation.Table table
+                        && table.span().start() != read.span().start()
+                        && bound.binding().table(table).equals(Optional.of(read.table()))
+                        && select.items().get(0).expr() instanceof Expr.Call call
+                        && call.name().equals("max")
+                        && call.arguments().get(0) instanceof Expr.Column column
+                        && dated.contains(column.last().key()));
+    }
+
+    private static boolean callsMaxPt(Task script, Access read) {
         // The call's own argument counts as a read too, but takes no rows.
         return !read.span().text().matches("['\"].*")
                 && Walk.all(script.statement(read.statement()).statement(), Expr.Call.class).stream()
@@ -75,7 +95,7 @@ record SharedSource(Inspection run) {
                                         .equalsIgnoreCase(read.table().name()));
     }
 
-    /** The partition that {@code max_pt} names when the run starts. */
+    /** The table's newest partition when the run starts. */
     private List<Partition> newest(Access read, Set<String> dated) {
         return run.warehouse().catalog().table(read.table()).stream()
                 .flatMap(table -> run.warehouse().partitions(table.name()).stream())
