@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -143,15 +144,28 @@ class LineageCommandTest {
     }
 
     @Test
+    void openLineageEventsHaveDirectAndIndirectColumns() throws IOException {
+        JsonNode event =
+                new ObjectMapper().readTree(chain("--format", "openlineage").out());
+        JsonNode facet = event.at("/outputs/0/facets/columnLineage");
+        assertThat(facet.at("/fields/x/inputFields").findValuesAsText("field")).containsExactly("a", "b");
+        assertThat(facet.at("/dataset").findValuesAsText("subtype")).containsExactly("FILTER");
+        assertThat(event.at("/outputs/1").findValuesAsText("subtype")).containsExactly("AGGREGATION");
+    }
+
+    /** {@code -Dopenlineage.spec=DIR} names the {@code spec} folder of a checkout of OpenLineage. */
+    @Test
+    @EnabledIfSystemProperty(named = "openlineage.spec", matches = ".+")
     void openLineageEventsAreValid() throws IOException {
+        String spec = Path.of(System.getProperty("openlineage.spec")).toUri().toString();
         JsonNode event =
                 new ObjectMapper().readTree(chain("--format", "openlineage").out());
         JsonNode facet = event.at("/outputs/0/facets/columnLineage");
         JsonSchemaFactory schemas = JsonSchemaFactory.getInstance(
                 SpecVersion.VersionFlag.V202012,
-                builder -> builder.schemaMappers(
-                        mappers -> mappers.mapPrefix("https://openlineage.io/spec/2-0-2/", "classpath:openlineage/")
-                                .mapPrefix("https://openlineage.io/spec/facets/1-2-0/", "classpath:openlineage/")));
+                builder ->
+                        builder.schemaMappers(mappers -> mappers.mapPrefix("https://openlineage.io/spec/2-0-2/", spec)
+                                .mapPrefix("https://openlineage.io/spec/facets/1-2-0/", spec + "facets/")));
         SchemaValidatorsConfig strict =
                 SchemaValidatorsConfig.builder().formatAssertionsEnabled(true).build();
         Map<String, JsonNode> claims = Map.of(
@@ -162,9 +176,6 @@ class LineageCommandTest {
         claims.forEach((url, json) -> assertThat(
                         schemas.getSchema(SchemaLocation.of(url), strict).validate(json))
                 .isEmpty());
-        assertThat(facet.at("/fields/x/inputFields").findValuesAsText("field")).containsExactly("a", "b");
-        assertThat(facet.at("/dataset").findValuesAsText("subtype")).containsExactly("FILTER");
-        assertThat(event.at("/outputs/1").findValuesAsText("subtype")).containsExactly("AGGREGATION");
     }
 
     private static Invocation chain(String... options) {
