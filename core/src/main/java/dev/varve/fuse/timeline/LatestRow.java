@@ -45,7 +45,8 @@ public final class LatestRow {
                                 && (item.expr() == rank
                                         || Walk.local(item.expr(), Expr.Over.class)
                                                 .isEmpty()));
-        if (where.isEmpty()
+        if (!Totals.stacksWindows(fusing)
+                || where.isEmpty()
                 || !onlyRanks
                 || block.from() == null
                 || fusing.varies(block.from())

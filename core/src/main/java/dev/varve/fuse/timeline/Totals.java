@@ -64,6 +64,9 @@ public final class Totals {
                 .collect(Collectors.partitioningBy(measure -> RunningTotals.supports(measure, where.get(), fusing)));
         List<Measure> running = byRunning.getOrDefault(true, List.of());
         List<Measure> rest = byRunning.getOrDefault(false, List.of());
+        if (!stacksWindows(fusing)) {
+            return Optional.of(new SpreadTotals(summaryFor.apply(measures), fusing).query(measures));
+        }
         if (rest.isEmpty()) {
             return Optional.of(new RunningTotals(summaryFor.apply(measures), fusing).query(measures));
         }
@@ -83,6 +86,11 @@ public final class Totals {
                                 ? Sql.column("running", valueName(running.indexOf(measure)))
                                 : Sql.column("spread", valueName(rest.indexOf(measure))))
                         .toList()));
+    }
+
+    /** MariaDB rejects these plans' windows, and gives wrong values for some inside a larger expression. */
+    static boolean stacksWindows(Fusing fusing) {
+        return fusing.dialect() != Dialect.MYSQL;
     }
 
     /** Both plans give the same groups on the same dates. */
