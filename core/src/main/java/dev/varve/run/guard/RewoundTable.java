@@ -29,6 +29,9 @@ import java.util.function.Supplier;
  * corrupt a history table that the script keeps.
  */
 record RewoundTable(Inspection run, Supplier<LocalDate> today) {
+    /** 9999 in any spelling, or another date too far off to be real, such as 2999-12-31 or 4712-12-31. */
+    private static final String OPEN_END = "9999.*|(2999|[3-9]\\d{3})-?\\d\\d-?\\d\\d";
+
     List<Diagnostic> refusals() {
         List<Diagnostic> refusals = new ArrayList<>();
         for (Task script : run.scripts()) {
@@ -83,7 +86,7 @@ record RewoundTable(Inspection run, Supplier<LocalDate> today) {
                                 .anyMatch(column -> partition
                                         .values()
                                         .getOrDefault(column, "")
-                                        .startsWith("9999")))
+                                        .matches(OPEN_END)))
                         .isPresent())
                 .findFirst();
     }
